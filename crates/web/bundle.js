@@ -8,6 +8,8 @@ const [sources, outdir] = argv.slice(2);
 
 await build({
   entryPoints: {
+    "live-eda": join(sources, "live", "eda.ts"),
+    "live-eda-style": join(sources, "live", "eda.css"),
     page: join(sources, "report", "page.css"),
     recording: join(sources, "report", "main.ts"),
     review: join(sources, "review", "main.ts"),

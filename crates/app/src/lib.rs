@@ -7,6 +7,7 @@ mod database;
 mod error;
 mod guard;
 mod listener;
+pub mod live;
 mod routes;
 mod shelf;
 mod store;

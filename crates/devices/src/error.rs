@@ -23,6 +23,14 @@ pub enum Error {
     /// A Lab Streaming Layer stream that could not be published.
     #[error("cannot publish on Lab Streaming Layer: {0}; check the firewall and lsl_api.cfg")]
     Stream(String),
+    /// A Lab Streaming Layer stream that could not be read.
+    #[error("cannot read the Lab Streaming Layer stream `{name}`: {cause}")]
+    Subscription {
+        /// The name asked for.
+        name: String,
+        /// What is wrong, and what to try.
+        cause: String,
+    },
     /// A session with no desktop.
     #[error(
         "there is no desktop to record, since neither DISPLAY nor WAYLAND_DISPLAY is set; run \

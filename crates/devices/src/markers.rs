@@ -2,10 +2,9 @@
 
 use std::{fmt, thread, time::Duration};
 
-use labstream::{Format, Outlet, StreamInfo};
-
 use crate::{
     Clock, Error,
+    lsl::Publication,
     serial::{self, SerialPort},
 };
 
@@ -32,7 +31,7 @@ pub struct Marker<'a> {
 pub struct Sender {
     clock: Clock,
     trigger_box: Option<TriggerBox>,
-    outlet: Option<Outlet>,
+    outlet: Option<Publication>,
 }
 
 /// A box that puts each byte it is sent on eight lines. It is reopened after it drops.
@@ -49,8 +48,8 @@ impl Sender {
             Ok::<_, Error>(TriggerBox { name: name.into(), port })
         });
         let trigger_box = trigger_box.transpose()?;
-        let outlet = streams.then(outlet).transpose();
-        Ok(Self { clock, trigger_box, outlet: outlet.map_err(|it| Error::Stream(it.to_string()))? })
+        let outlet = streams.then(|| Publication::open(STREAM)).transpose()?;
+        Ok(Self { clock, trigger_box, outlet })
     }
 
     /// Whether the trigger box, if there is one, took the last marker.
@@ -60,7 +59,7 @@ impl Sender {
 
     /// How many programs receive the stream, if there is one.
     pub fn receivers(&self) -> Option<usize> {
-        self.outlet.as_ref().map(Outlet::consumer_count)
+        self.outlet.as_ref().map(Publication::receivers)
     }
 
     /// Marks something that happened at a time on the clock, or else now, and returns that time.
@@ -68,13 +67,13 @@ impl Sender {
         if let Some(TriggerBox { name, port: port @ None }) = &mut self.trigger_box {
             *port = serial::open(name, BAUD, TIMEOUT).ok();
         }
-        let (now_s, stream_now_s) = (self.clock.now_s(), labstream::clock());
+        let now_s = self.clock.now_s();
         let age_s = time_s.map_or(0.0, |time_s| now_s - time_s);
+        if let Some(outlet) = &self.outlet {
+            outlet.send(marker.label, age_s);
+        }
         if let Some(trigger_box) = self.trigger_box.as_mut().filter(|_| age_s < STALEST_S) {
             trigger_box.pulse(marker.code);
-        }
-        if let Some(outlet) = &self.outlet {
-            outlet.push_text_at(marker.label, stream_now_s - age_s).expect("it has one channel");
         }
         now_s - age_s
     }
@@ -90,12 +89,6 @@ impl TriggerBox {
             })
         });
     }
-}
-
-/// With a source id, a recorder finds the stream again after a restart.
-fn outlet() -> Result<Outlet, labstream::Error> {
-    let stream = StreamInfo::builder(STREAM, "Markers", Format::String);
-    Outlet::new(stream.irregular().channel_count(1).source_id("frisson-study").build()?)
 }
 
 impl fmt::Debug for Sender {

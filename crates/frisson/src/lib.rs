@@ -10,6 +10,7 @@ mod error;
 pub mod events;
 pub mod hash;
 pub mod info;
+pub mod live;
 pub mod lookup;
 pub mod output;
 pub mod progress;

@@ -19,6 +19,8 @@
 
 mod csv_file;
 mod parquet_file;
+mod row;
 mod table;
 
+pub use row::Row;
 pub use table::{Column, Format, Table, Text, Values};

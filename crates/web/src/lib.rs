@@ -24,3 +24,9 @@ pub const STUDY_PAGE: &str = include_str!("../browser/study/page.html");
 pub const STUDY_SCRIPT: &str = bundled!("study.js");
 /// The studies' style sheet.
 pub const STUDY_STYLE: &str = bundled!("study-style.css");
+/// The page of every live view. `TOKEN` stands for the server's token.
+pub const LIVE_PAGE: &str = include_str!("../browser/live/page.html");
+/// The script of the live view of skin conductance.
+pub const LIVE_EDA_SCRIPT: &str = bundled!("live-eda.js");
+/// Its style sheet.
+pub const LIVE_EDA_STYLE: &str = bundled!("live-eda-style.css");
