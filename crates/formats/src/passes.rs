@@ -30,19 +30,3 @@ pub(crate) fn count_pairs(values: &[f64], test: impl Fn(f64, f64) -> bool) -> us
     let later = values.get(1..).unwrap_or_default();
     values.iter().zip(later).filter(|(value, next)| test(**value, **next)).count()
 }
-
-/// Appends the first of each `stride` values, converted.
-pub(crate) fn extend_strided<T: Copy, U>(
-    column: &mut Vec<U>,
-    values: &[T],
-    stride: usize,
-    convert: impl Fn(T) -> U,
-) {
-    if stride == 1 {
-        return column.extend(values.iter().map(|value| convert(*value)));
-    }
-    let rows = values.chunks_exact(stride);
-    let last = rows.remainder().first();
-    column.extend(rows.map(|row| convert(row[0])));
-    column.extend(last.map(|value| convert(*value)));
-}

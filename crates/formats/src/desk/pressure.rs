@@ -78,8 +78,8 @@ impl Sink for Cells {
         Ok(())
     }
 
-    fn push_numbers(&mut self, cells: &[f64], stride: usize) {
-        self.0.extend(cells.iter().step_by(stride));
+    fn push_numbers(&mut self, cells: &[f64]) {
+        self.0.extend_from_slice(cells);
     }
 }
 

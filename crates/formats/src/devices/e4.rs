@@ -26,6 +26,9 @@ use crate::{
 };
 
 const COUNTS_PER_G: f64 = 64.0;
+const FASTEST_HZ: f64 = 64.0;
+/// How much longer than the others a sensor may run.
+const LAG_S: f64 = 60.0;
 /// The sensors of one session start within seconds of each other.
 const SAME_SESSION_S: f64 = 600.0;
 
@@ -257,6 +260,11 @@ fn add_sensor(
     rows.skip_through(rate_row.line)?;
     let mut axes: Vec<Numbers> =
         sensor.channels.iter().map(|_| Numbers::new(sensor.kind)).collect();
+    // The sensors before it tell its length, which spares growing and copying its samples.
+    let likely = rate.hz().min(FASTEST_HZ) * (recording.duration_s() + LAG_S);
+    for axis in &mut axes {
+        columns::reserve(&mut axis.samples, limits::SAMPLES.min(likely as usize))?;
+    }
     let mut wanted: Vec<Wanted> = (axes.iter_mut().zip(sensor.channels).enumerate())
         .map(|(index, (sink, name))| Wanted { index, name, sink })
         .collect();

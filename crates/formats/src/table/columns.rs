@@ -3,19 +3,24 @@
 use frisson_signal::{ChannelKind, Samples};
 use rayon::prelude::*;
 
-use super::{fast::Pattern, number::Notation, piece::Piece, row::Row, rows::Rows};
-use crate::{Error, limits, passes};
+use super::{
+    fast::{Pattern, Piece},
+    number::Notation,
+    row::Row,
+    rows::Rows,
+};
+use crate::{Error, limits};
 
-/// The most pieces that are read side by side. Together they still fit the processor's cache.
-const MOST_PIECES: usize = 24;
+/// The pieces that each of several threads reads between two meetings. They fit its cache.
+const PIECES_PER_THREAD: usize = 8;
 
 /// What becomes of one column's cells.
 pub(crate) trait Sink: Send {
     /// Takes the next cell.
     fn push_text(&mut self, cell: &str, row: &Row, notation: Notation) -> Result<(), Error>;
 
-    /// Takes the first of each `stride` values, from cells that fit its pattern.
-    fn push_numbers(&mut self, cells: &[f64], stride: usize);
+    /// Takes the values of the next cells, which fit its pattern.
+    fn push_numbers(&mut self, cells: &[f64]);
 
     /// What the next cells must look like to go to [`push_numbers`](Self::push_numbers). `None`
     /// if they must come as text.
@@ -56,16 +61,14 @@ impl Sink for Numbers {
         let value = notation
             .parse(cell)
             .or_else(|error| if self.is_strict { Err(error) } else { Ok(f64::NAN) })?;
-        self.push_numbers(&[value], 1);
+        self.push_numbers(&[value]);
         Ok(())
     }
 
-    fn push_numbers(&mut self, cells: &[f64], stride: usize) {
+    fn push_numbers(&mut self, cells: &[f64]) {
         match &mut self.samples {
-            Samples::Single(values) => {
-                passes::extend_strided(values, cells, stride, |cell| cell as f32)
-            }
-            Samples::Double(values) => passes::extend_strided(values, cells, stride, |cell| cell),
+            Samples::Single(values) => values.extend(cells.iter().map(|cell| *cell as f32)),
+            Samples::Double(values) => values.extend_from_slice(cells),
         }
     }
 }
@@ -94,9 +97,9 @@ pub(crate) fn load(
     timing: Timing,
 ) -> Result<Vec<String>, Error> {
     columns.sort_by_key(|column| column.index);
-    let mut fast = FastPath { pieces: vec![Piece::default(); MOST_PIECES], misses: 0 };
+    let mut fast = FastPath::default();
     let (mut row, mut notes) = (Row::default(), Vec::new());
-    let (mut count, mut empty_run, mut spacers) = (0, 0, Vec::new());
+    let (mut count, mut absent_cells, mut empty_run, mut spacers) = (0, 0, 0, Vec::new());
     loop {
         limits::check(count, limits::SAMPLES, "rows")?;
         if empty_run == 0 {
@@ -117,17 +120,19 @@ pub(crate) fn load(
             notes.push(format!("The last row, line {}, is cut short and left out.", row.line));
             break;
         }
-        match std::mem::take(&mut empty_run) {
-            0 => {}
-            1 => spacers.push(row.line - 1),
-            gap => {
-                count += limits::check_span(count, gap as f64)?;
-                (0..gap).try_for_each(|_| push_row(&Row::default(), columns, rows.notation))?;
-            }
-        }
+        let gap = std::mem::take(&mut empty_run);
+        spacers.extend((gap == 1).then(|| row.line - 1));
+        let gap = if gap > 1 { gap } else { 0 };
+        count += gap + 1;
+        // A cell that the text leaves out still takes memory.
+        let last = columns.partition_point(|column| column.index < row.cells().count());
+        absent_cells += (gap + 1) * columns.len() - last;
+        let present = count * columns.len() - absent_cells;
+        let most_absent = limits::FREE_GAP_SAMPLES + present * limits::GAP_RATIO;
+        limits::check(absent_cells, most_absent, "cells missing from short or empty rows")?;
         row.check_width(width)?;
+        (0..gap).try_for_each(|_| push_row(&Row::default(), columns, rows.notation))?;
         push_row(&row, columns, rows.notation)?;
-        count += 1;
     }
     notes.extend(spacers.first().map(|line| match spacers.len() {
         1 => format!("The empty row at line {line} is not counted as a sample."),
@@ -143,6 +148,7 @@ fn push_row(row: &Row, columns: &mut [Wanted], notation: Notation) -> Result<(),
     })
 }
 
+#[derive(Default)]
 struct FastPath {
     pieces: Vec<Piece>,
     /// How many rows in a row have not fitted.
@@ -162,18 +168,20 @@ impl FastPath {
         if columns.is_empty() || self.misses > 8 && !self.misses.is_multiple_of(32) {
             return Ok(0);
         }
-        let (mut patterns, mut next) = (Vec::new(), 0);
-        let skipped = |cells: usize| (cells > 0).then_some(Pattern::Skipped(cells));
+        let mut patterns = vec![Pattern::Skipped; width];
         for column in columns.iter() {
             let Some(pattern) = column.sink.pattern() else { return Ok(0) };
-            patterns.extend(skipped(column.index - next).into_iter().chain([pattern]));
-            next = column.index + 1;
+            patterns[column.index] = pattern;
         }
-        patterns.extend(skipped(width - next));
+        let most_pieces = match rayon::current_num_threads() {
+            1 => 1,
+            threads => threads * PIECES_PER_THREAD,
+        };
         let (mut total, mut streak) = (0, 0);
         loop {
             // Pieces after a row that does not fit are read in vain, so trust is built up slowly.
-            let ahead = MOST_PIECES.min(1 + streak / 4);
+            let ahead = most_pieces.min(1 + streak / 4);
+            self.pieces.resize_with(self.pieces.len().max(ahead), Piece::default);
             let pieces = rows.read_fitting(&patterns, &mut self.pieces[..ahead])?;
             if pieces.is_empty() {
                 return Ok(total);
@@ -187,12 +195,9 @@ impl FastPath {
 }
 
 fn push_pieces(pieces: &[Piece], columns: &mut [Wanted]) {
-    let stride = columns.len();
     // One piece is too little to share among threads.
-    let together = if pieces.len() == 1 { stride } else { 1 };
-    columns.par_iter_mut().enumerate().with_min_len(together).for_each(|(place, column)| {
-        for piece in pieces {
-            column.sink.push_numbers(piece.values_from(place, stride), stride);
-        }
+    let together = if pieces.len() == 1 { columns.len() } else { 1 };
+    columns.par_iter_mut().with_min_len(together).for_each(|Wanted { index, sink, .. }| {
+        pieces.iter().for_each(|piece| sink.push_numbers(&piece.columns[*index]));
     });
 }

@@ -1,21 +1,28 @@
-//! The fast path: rows whose cells are as expected, parsed where they lie in the buffer.
+//! The fast path: rows whose cells are as expected, read a column at a time.
 //!
 //! Nearly every row of a large table is read here. At anything else it stops, and that row is read
 //! in the general way, which gives the same values.
 
-use super::word::{leading_digits, matching};
+use std::ops::Range;
 
-/// Up to this many digits are exact in a double.
-const EXACT_DIGITS: usize = 15;
-/// Up to this many digits fit in a word.
-const MOST_DIGITS: usize = 19;
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use super::{
+    cells::{self, Cells, Span},
+    decimals::Decimals,
+};
+
+/// The text that is looked at in one go grows from the first size to the second, so that a row that
+/// does not fit costs little, and the work stays in the nearest cache.
+const BATCH_BYTES: Range<usize> = 256..8 << 10;
 
 /// What a column's cells are expected to look like.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Pattern {
-    /// This many cells of anything without quotes. They give no value.
-    Skipped(usize),
-    /// A plain number, or nothing, which gives NaN.
+    /// Anything without quotes, which gives no value.
+    Skipped,
+    /// A number without grouped thousands, or nothing, which gives NaN.
     Number,
     /// Just this text, which gives NaN.
     Same(String),
@@ -23,250 +30,126 @@ pub(crate) enum Pattern {
     Between(String, String),
 }
 
-impl Pattern {
-    /// How many values a row gives.
-    pub(super) fn values_in(patterns: &[Self]) -> usize {
-        patterns.iter().filter(|pattern| !matches!(pattern, Self::Skipped(_))).count()
-    }
-}
-
-/// Whole lines of a table. Bytes after the last line may be looked at, but are never used.
-pub(super) struct Lines<'a> {
-    pub(super) bytes: &'a [u8],
-    pub(super) end: usize,
+/// What the rows of a table are expected to look like.
+pub(super) struct Expected<'a> {
+    pub(super) patterns: &'a [Pattern],
     pub(super) separator: u8,
     pub(super) decimal_mark: u8,
 }
 
-impl Lines<'_> {
-    /// Fills a block with the values of rows that fit the patterns, row after row. Gives the number
-    /// of rows, and where the next starts.
-    pub(super) fn read(
-        &self,
-        at: usize,
-        patterns: &[Pattern],
-        block: &mut [f64],
-    ) -> (usize, usize) {
-        let width = Pattern::values_in(patterns);
-        // With a width that is known when compiling, the commonest tables lose their inner loop.
-        match patterns {
-            [Pattern::Number] => self.rows(at, block, 1, |at, row| self.numbers(at, row)),
-            [Pattern::Number, Pattern::Number] => {
-                self.rows(at, block, 2, |at, row| self.numbers(at, row))
-            }
-            [Pattern::Number, Pattern::Number, Pattern::Number] => {
-                self.rows(at, block, 3, |at, row| self.numbers(at, row))
-            }
-            _ if patterns.iter().all(|pattern| *pattern == Pattern::Number) => {
-                self.rows(at, block, width, |at, row| self.numbers(at, row))
-            }
-            _ => self.rows(at, block, width, |at, row| self.cells(at, patterns, row)),
-        }
-    }
+/// A stretch of whole lines, and the values of those that have been read. Pieces are read side by
+/// side.
+#[derive(Default)]
+pub(super) struct Piece {
+    /// Where the lines that are left lie in the buffer.
+    pub(super) unread: Range<usize>,
+    pub(super) rows: usize,
+    /// A value for each row, in each column that is not skipped.
+    pub(super) columns: Vec<Vec<f64>>,
+    cells: Cells,
+    decimals: Decimals,
+}
 
-    #[inline(always)]
-    fn rows(
-        &self,
-        mut at: usize,
-        block: &mut [f64],
-        width: usize,
-        cells: impl Fn(usize, &mut [f64]) -> Option<usize>,
-    ) -> (usize, usize) {
-        let mut count = 0;
-        for row in block.chunks_exact_mut(width) {
-            let end = if at < self.end { cells(at, row) } else { None };
-            let Some(next) = end.and_then(|end| self.next_line(end)) else { break };
-            if row.iter().all(|value| value.is_nan()) {
-                break;
-            }
-            (at, count) = (next, count + 1);
-        }
-        (count, at)
-    }
-
-    #[inline(always)]
-    fn numbers(&self, mut at: usize, row: &mut [f64]) -> Option<usize> {
-        for (column, value) in row.iter_mut().enumerate() {
-            if column > 0 {
-                at = self.next_cell(at)?;
-            }
-            (*value, at) = self.number(at)?;
-        }
-        Some(at)
-    }
-
-    #[inline(always)]
-    fn cells(&self, mut at: usize, patterns: &[Pattern], row: &mut [f64]) -> Option<usize> {
-        let start = &self.bytes[at..];
-        if matches!(start[0], b'#' | b'`' | b' ') && matches!(patterns[0], Pattern::Skipped(_))
-            || start.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"total"))
-        {
-            return None;
-        }
-        let mut values = row.iter_mut();
-        for (column, pattern) in patterns.iter().enumerate() {
-            if column > 0 {
-                at = self.next_cell(at)?;
-            }
-            match pattern {
-                Pattern::Number => (*values.next()?, at) = self.number(at)?,
-                Pattern::Skipped(cells) => at = self.skip_cells(at, *cells)?,
-                Pattern::Same(text) => (*values.next()?, at) = (f64::NAN, self.after(text, at)?),
-                Pattern::Between(before, after) => {
-                    let (value, end) = self.number(self.after(before, at)?)?;
-                    (*values.next()?, at) =
-                        (value, self.after(after, end).filter(|_| (0.0..60.0).contains(&value))?);
-                }
-            }
-        }
-        Some(at)
-    }
-
-    #[inline(always)]
-    fn after(&self, text: &str, at: usize) -> Option<usize> {
-        (text.is_empty() || self.bytes[at..self.end].starts_with(text.as_bytes()))
-            .then_some(at + text.len())
-    }
-
-    #[inline(always)]
-    fn next_cell(&self, at: usize) -> Option<usize> {
-        (self.bytes[at] == self.separator).then_some(at + 1)
-    }
-
-    #[inline(always)]
-    fn next_line(&self, mut at: usize) -> Option<usize> {
-        if self.bytes[at] == b'\n' {
-            return Some(at + 1);
-        }
-        while self.bytes[at] == self.separator {
-            at += 1;
-        }
-        after_line_end(&self.bytes[..self.end], at)
-    }
-
-    #[inline(always)]
-    fn skip_spaces(&self, mut at: usize) -> usize {
-        while self.bytes[at] == b' ' {
-            at += 1;
-        }
-        at
-    }
-
-    /// Where the last of some cells ends. It looks at eight bytes at a time.
-    #[inline(always)]
-    fn skip_cells(&self, at: usize, mut cells: usize) -> Option<usize> {
-        let mut at = self.skip_spaces(at);
+impl Piece {
+    /// Reads rows for as long as they are as expected.
+    pub(super) fn read(&mut self, buffer: &[u8], expected: &Expected) {
+        self.rows = 0;
+        self.columns.resize(expected.patterns.len(), Vec::new());
+        self.columns.iter_mut().for_each(Vec::clear);
+        let (level, mut batch) = (Level::new(), BATCH_BYTES.start);
         loop {
-            let word = self.word(at)?;
-            let stops = matching(word, b'\n') | matching(word, b'\r') | matching(word, b'"');
-            let mut ends = matching(word, self.separator) | stops;
-            while ends != 0 {
-                let end = at + ends.trailing_zeros() as usize / 8;
-                ends &= ends - 1;
-                if self.bytes[end] != self.separator {
-                    return (cells == 1).then_some(end);
-                }
-                // Several spaces together are one separator.
-                cells -= usize::from(self.separator != b' ' || self.bytes[end - 1] != b' ');
-                if cells == 0 {
-                    return Some(end);
-                }
+            let lines = &buffer[self.unread.clone()];
+            let Some(first_end) = memchr::memchr2(b'\n', b'\r', lines) else { return };
+            let text = &lines[..lines.len().min(batch + first_end).min(cells::MOST_BYTES)];
+            let text = &text[..expected.first_obstacle(text).unwrap_or(text.len())];
+            dispatch!(level, simd => self.read_batch(simd, text, expected));
+            if self.cells.rows == 0 {
+                return;
             }
-            at += 8;
+            self.unread.start += after_line_end(lines, self.cells.end()).expect("rows are lines");
+            batch = BATCH_BYTES.end.min(4 * batch);
         }
     }
 
-    /// The number at a position, and the position after it.
-    #[inline(always)]
-    fn number(&self, start: usize) -> Option<(f64, usize)> {
-        let bytes = self.bytes;
-        let is_negative = bytes[start] == b'-';
-        let first = start + usize::from(is_negative);
-        let mut digits = u64::from(bytes[first].wrapping_sub(b'0'));
-        if digits > 9 {
-            return self.unusual(start);
+    /// Adds the rows that a text begins with, and leaves their number in `cells`.
+    #[simd]
+    fn read_batch<S: Simd>(&mut self, simd: S, text: &[u8], expected: &Expected) {
+        let Self { cells, decimals, columns, .. } = self;
+        cells.find(simd, text, expected.separator);
+        if cells.width < expected.patterns.len() {
+            cells.rows = 0;
+            return;
         }
-        let mut at = first + 1;
-        while bytes[at].is_ascii_digit() {
-            digits = digits.wrapping_mul(10).wrapping_add(u64::from(bytes[at] - b'0'));
-            at += 1;
+        decimals.open(text);
+        for column in expected.patterns.len()..cells.width {
+            cells.rows =
+                cells.column(column).take_while(|cell| cell.trimmed(text).is_empty()).count();
         }
-        let (whole_digits, mut decimals) = (at - first, 0);
-        if bytes[at] == self.decimal_mark {
-            at += 1;
-            loop {
-                let (fraction, count) = leading_digits(self.word(at)?);
-                digits = digits.wrapping_mul(POWERS[count]).wrapping_add(fraction);
-                (decimals, at) = (decimals + count, at + count);
-                if !bytes.get(at)?.is_ascii_digit() {
-                    break;
+        for (column, (pattern, values)) in expected.patterns.iter().zip(&mut *columns).enumerate() {
+            let cut = || cells.column(column);
+            cells.rows = match pattern {
+                Pattern::Skipped if column > 0 => cells.rows,
+                Pattern::Skipped => {
+                    cut().take_while(|cell| !may_be_aside(cell.trimmed(text))).count()
                 }
-            }
+                Pattern::Same(words) => {
+                    let same = cut().take_while(|cell| cell.trimmed(text) == words.as_bytes());
+                    values.extend(same.map(|_| f64::NAN));
+                    values.len() - self.rows
+                }
+                Pattern::Number => decimals.read(simd, cut(), expected.decimal_mark, values),
+                Pattern::Between(before, after) => {
+                    let seconds = cut().map_while(|cell| between(text, cell, before, after));
+                    decimals.read(simd, seconds, expected.decimal_mark, values);
+                    values[self.rows..].iter().take_while(|s| (0.0..60.0).contains(*s)).count()
+                }
+            };
         }
-        if whole_digits + decimals > MOST_DIGITS || bytes[at] | 0x20 == b'e' {
-            return self.unusual(start);
-        }
-        if whole_digits + decimals > EXACT_DIGITS {
-            let size = long_quotient(digits, POWERS[decimals]);
-            return Some((if is_negative { -size } else { size }, at));
-        }
-        let whole = if is_negative { -digits.cast_signed() } else { digits.cast_signed() } as f64;
-        // The digits and their power of ten are exact, so one division rounds correctly.
-        Some((
-            if decimals == 0 { whole } else { whole / POWERS[decimals].cast_signed() as f64 },
-            at,
-        ))
-    }
-
-    /// An empty cell, a number after spaces, a very long one or one with an exponent.
-    #[inline(never)]
-    fn unusual(&self, start: usize) -> Option<(f64, usize)> {
-        let at = self.skip_spaces(start);
-        if at > start {
-            return self.number(at);
-        }
-        if self.bytes[at] == self.separator || matches!(self.bytes[at], b'\n' | b'\r') {
-            return Some((f64::NAN, at));
-        }
-        let (value, len) = if self.decimal_mark == b'.' {
-            fast_float2::parse_partial::<f64, _>(&self.bytes[at..]).ok()?
-        } else {
-            let mut copy: [u8; 32] = *self.bytes[at..].first_chunk()?;
-            // The marks trade places, so that a point still ends the number.
-            copy.iter_mut()
-                .filter(|byte| matches!(byte, b',' | b'.'))
-                .for_each(|byte| *byte ^= b',' ^ b'.');
-            fast_float2::parse_partial::<f64, _>(&copy).ok()?
-        };
-        value.is_finite().then_some((value, at + len))
-    }
-
-    /// Eight bytes, the first of them lowest.
-    #[inline(always)]
-    fn word(&self, at: usize) -> Option<u64> {
-        self.bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+        cells.rows = first_empty(columns, self.rows..self.rows + cells.rows) - self.rows;
+        self.rows += cells.rows;
+        columns.iter_mut().for_each(|values| values.truncate(self.rows));
     }
 }
 
-const POWERS: [u64; MOST_DIGITS + 1] = {
-    let (mut powers, mut exponent) = ([1; _], 1);
-    while exponent <= MOST_DIGITS {
-        powers[exponent] = 10 * powers[exponent - 1];
-        exponent += 1;
+impl Expected<'_> {
+    /// A quote can hide separators, and among spaces so can a tab.
+    fn first_obstacle(&self, text: &[u8]) -> Option<usize> {
+        match self.separator {
+            b' ' => memchr::memchr2(b'"', b'\t', text),
+            _ => memchr::memchr(b'"', text),
+        }
     }
-    powers
-};
+}
 
-/// The double nearest to a whole number over a power of ten, where the number has too many digits
-/// to be a double itself.
-fn long_quotient(digits: u64, power: u64) -> f64 {
-    let (up, down) = (digits.leading_zeros().min(63), power.leading_zeros());
-    let (dividend, divisor) = (u128::from(digits << up) << 63, u128::from(power << down));
-    let quotient = (dividend / divisor) as u64;
-    // Of its 63 bits or more, the lowest only has to say whether anything is left over.
-    let marked = quotient | u64::from(u128::from(quotient) * divisor != dividend);
-    let scale = f64::from_bits(u64::from(1023 + down - up - 63) << 52);
-    marked as f64 * scale
+/// Whether a row's first cell begins as that of a comment or a total does.
+fn may_be_aside(cell: &[u8]) -> bool {
+    matches!(cell.first(), Some(b'#' | b'`')) || cell.eq_ignore_ascii_case(b"total")
+}
+
+fn between(text: &[u8], cell: Span, before: &str, after: &str) -> Option<Span> {
+    let whole = text[cell.start.into()..cell.end.into()].trim_ascii_start();
+    let rest = whole.strip_prefix(before.as_bytes())?;
+    let inner = if after.is_empty() { rest } else { rest.strip_suffix(after.as_bytes())? };
+    let start = cell.end - rest.len() as u16;
+    Some(Span { start, end: start + inner.len() as u16 })
+}
+
+/// The first of some rows that has no value, or their end. What an empty row means depends on its
+/// neighbours.
+#[inline(always)]
+fn first_empty(columns: &[Vec<f64>], mut rows: Range<usize>) -> usize {
+    let end = rows.end;
+    let loaded = || columns.iter().filter(|values| !values.is_empty());
+    if loaded().any(|values| !has_gap(&values[rows.clone()])) {
+        return end;
+    }
+    rows.find(|row| loaded().all(|values| values[*row].is_nan())).unwrap_or(end)
+}
+
+/// It has no branch, and so takes several values at a time.
+#[inline(always)]
+fn has_gap(values: &[f64]) -> bool {
+    values.iter().fold(false, |found, value| found | value.is_nan())
 }
 
 /// Where the next line starts, if a line ends at a position.
@@ -283,37 +166,46 @@ pub(super) fn after_line_end(lines: &[u8], at: usize) -> Option<usize> {
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
-    use super::*;
+    use super::{Pattern::*, *};
+
+    fn read(text: &str, patterns: &[Pattern], separator: u8, decimal_mark: u8) -> Piece {
+        let mut piece = Piece { unread: 0..text.len(), ..Piece::default() };
+        piece.read(text.as_bytes(), &Expected { patterns, separator, decimal_mark });
+        piece
+    }
 
     #[test]
-    fn a_tie_goes_to_the_even_double_and_a_near_tie_to_the_nearer() {
-        let tie = ((1 << 53) + 1) * 1000;
-        assert_eq!(long_quotient(tie, 1000), 9_007_199_254_740_992.0);
-        assert_eq!(long_quotient(tie + 1, 1000), 9_007_199_254_740_994.0);
-        assert_eq!(long_quotient(0, 1000), 0.0);
+    fn reading_stops_before_a_row_that_does_not_fit() {
+        for misfit in ["3\n4", "3,4,5", ",", "", "\"3\",4", "# a,4", "Total,4", "c,x", "c,1-2"] {
+            let text = format!("a,1\nb,2,\n{misfit}\nd,5\n");
+            let piece = read(&text, &[Skipped, Number], b',', b'.');
+            assert_eq!(
+                (piece.unread.start, &piece.columns[1][..]),
+                (9, &[1.0, 2.0][..]),
+                "{misfit}"
+            );
+        }
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
         fn numbers_agree_with_the_standard_library(
-            text in r" {0,2}-?[0-9]{1,8}(\.[0-9]{0,17})?([eE]-?[0-9]{1,2})?",
-            skipped in "[a-zé #]{0,20};[a-z:]{0,9}",
+            rows in prop::collection::vec(
+                (r" {0,2}-?[0-9]{1,8}(\.[0-9]{0,17})?([eE]-?[0-9]{1,2})?", "[a-zé:#]{1,20}", "\r|\n|\r\n"),
+                1..60,
+            ),
+            separator in "[; \t]",
             mark in "[.,]",
         ) {
-            let line = format!("{};{skipped}\r\n", text.replace('.', &mark));
-            let bytes = line.clone() + &"9".repeat(32);
-            let lines = Lines { bytes: bytes.as_bytes(), end: line.len(), separator: b';', decimal_mark: mark.as_bytes()[0] };
-            let mut block = [0.0; 2];
-            prop_assert_eq!(lines.read(0, &[Pattern::Number, Pattern::Skipped(2)], &mut block), (1, line.len()));
-            prop_assert_eq!(block[0], text.trim().parse::<f64>().unwrap());
-        }
-
-        #[test]
-        fn long_quotients_agree_with_the_standard_library(digits: u64, decimals in 0..=MOST_DIGITS) {
-            let expected: f64 = format!("{digits}e-{decimals}").parse().unwrap();
-            prop_assert_eq!(long_quotient(digits, POWERS[decimals]), expected);
+            let line = |(number, skipped, end): &(String, String, String)| {
+                format!("{}{separator}{skipped}{end}", number.replace('.', &mark))
+            };
+            let text: String = rows.iter().map(line).collect();
+            let piece = read(&text, &[Number, Skipped], separator.as_bytes()[0], mark.as_bytes()[0]);
+            let expected: Vec<f64> = rows.iter().map(|row| row.0.trim().parse().unwrap()).collect();
+            prop_assert_eq!((piece.unread.start, &piece.columns[0]), (text.len(), &expected));
         }
     }
 }

@@ -60,17 +60,17 @@ impl Sink for Markers {
     fn push_text(&mut self, cell: &str, _: &Row, _: Notation) -> Result<(), Error> {
         self.words = None;
         match cell.replace(',', ".").parse() {
-            Ok(code) => self.push_numbers(&[code], 1),
+            Ok(code) => self.push_numbers(&[code]),
             Err(_) => self.push_words(cell.to_owned(), 1),
         }
         Ok(())
     }
 
-    fn push_numbers(&mut self, cells: &[f64], stride: usize) {
+    fn push_numbers(&mut self, cells: &[f64]) {
         if let Some(words) = self.words.take() {
-            return self.push_words(words, cells.len().div_ceil(stride));
+            return self.push_words(words, cells.len());
         }
-        for &code in cells.iter().step_by(stride) {
+        for &code in cells {
             let is_event = code.is_finite() && code != 0.0 && code != -1.0;
             self.push(is_event.then(|| code.to_string()).as_deref(), 1);
         }

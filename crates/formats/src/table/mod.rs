@@ -4,7 +4,9 @@
 //! [`Layout`] and [`signals`] make a recording of a long table of numbers, and [`sheet`] gives the
 //! cells of a short one by name.
 
+mod cells;
 pub(crate) mod columns;
+mod decimals;
 mod dialect;
 mod fast;
 pub(crate) mod header;
@@ -13,7 +15,6 @@ mod markers;
 pub(crate) mod moment;
 pub(crate) mod number;
 mod parquet_file;
-mod piece;
 pub(crate) mod row;
 pub(crate) mod rows;
 pub(crate) mod sheet;

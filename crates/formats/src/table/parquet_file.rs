@@ -166,7 +166,7 @@ impl Column<'_> {
         };
         self.batches(reader, value, f64::NAN, |sink, cells| {
             if sink.pattern() == Some(Pattern::Number) {
-                sink.push_numbers(cells, 1);
+                sink.push_numbers(cells);
                 return Ok(());
             }
             cells.iter().try_for_each(|cell| push_text(sink, &as_text(*cell, logical)))

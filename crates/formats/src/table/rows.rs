@@ -7,16 +7,13 @@ use rayon::prelude::*;
 
 use super::{
     dialect,
-    fast::{Lines, Pattern, after_line_end},
+    fast::{Expected, Pattern, Piece, after_line_end},
     number::Notation,
-    piece::Piece,
     row::Row,
 };
 use crate::{DecimalMark, Error, ReadOptions, limits, text};
 
 const CHUNK_BYTES: usize = 64 << 10;
-/// The fast path reads on when less than this is left, as it looks some way past each number.
-const LOW_BYTES: usize = 1 << 10;
 /// How many rows are looked at to learn a table's layout.
 const HEAD_ROWS: usize = 300;
 
@@ -174,13 +171,9 @@ impl<'a> Rows<'a> {
             _ => b'.',
         };
         self.share_out(pieces)?;
-        let lines = Lines {
-            bytes: &self.buffer,
-            end: self.unread.end,
-            separator: self.separator,
-            decimal_mark,
-        };
-        pieces.par_iter_mut().for_each(|piece| piece.read(&lines, patterns));
+        let expected = Expected { patterns, separator: self.separator, decimal_mark };
+        let buffer = &self.buffer;
+        pieces.par_iter_mut().for_each(|piece| piece.read(buffer, &expected));
         // What follows a row that does not fit may be inside its quotes, and has to wait for it.
         let mut filled = 0;
         for piece in pieces.iter().take_while(|piece| piece.rows > 0) {
@@ -195,7 +188,7 @@ impl<'a> Rows<'a> {
 
     /// Gives each piece about a chunk of the next lines.
     fn share_out(&mut self, pieces: &mut [Piece]) -> Result<(), Error> {
-        if self.unread.len() < LOW_BYTES {
+        if self.unread.is_empty() {
             self.drop_read()?;
             while self.read_chunk()? && self.buffer.len() < pieces.len() * CHUNK_BYTES {}
         }

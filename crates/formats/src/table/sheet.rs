@@ -237,8 +237,8 @@ impl Sink for Vec<String> {
         limits::check(self.len(), limits::SHEET_ROWS, "rows").map(drop)
     }
 
-    fn push_numbers(&mut self, cells: &[f64], stride: usize) {
-        self.extend(cells.iter().step_by(stride).map(f64::to_string));
+    fn push_numbers(&mut self, cells: &[f64]) {
+        self.extend(cells.iter().map(f64::to_string));
     }
 
     fn pattern(&self) -> Option<Pattern> {

@@ -255,9 +255,9 @@ impl Sink for Stamps {
         Ok(())
     }
 
-    fn push_numbers(&mut self, cells: &[f64], stride: usize) {
+    fn push_numbers(&mut self, cells: &[f64]) {
         let start_s = self.minute.as_ref().map_or(0.0, |minute| minute.start_s);
-        passes::extend_strided(&mut self.seconds, cells, stride, |seconds| start_s + seconds);
+        self.seconds.extend(cells.iter().map(|seconds| start_s + seconds));
     }
 
     fn pattern(&self) -> Option<Pattern> {

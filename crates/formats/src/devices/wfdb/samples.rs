@@ -14,7 +14,7 @@ use crate::{
     Error, ReadOptions,
     error::{quoted, within},
     format::folder_of,
-    limits, names, passes,
+    limits, names,
     table::columns::{Numbers, Sink, reserve},
 };
 
@@ -109,8 +109,7 @@ fn read_frames(
 fn pick(frames: &[i32], frame_len: usize, places: Range<usize>, picked: &mut Vec<i32>) {
     picked.clear();
     if places.len() == 1 {
-        let from_first = frames.get(places.start..).unwrap_or_default();
-        passes::extend_strided(picked, from_first, frame_len, |sample| sample);
+        picked.extend(frames.chunks_exact(frame_len).map(|frame| frame[places.start]));
     } else {
         picked.extend(frames.chunks_exact(frame_len).flat_map(|frame| &frame[places.clone()]));
     }
@@ -203,6 +202,6 @@ impl Decoded {
         }));
         let dropped = self.skew.min(self.batch.len());
         self.skew -= dropped;
-        self.numbers.push_numbers(&self.batch[dropped..], 1);
+        self.numbers.push_numbers(&self.batch[dropped..]);
     }
 }
