@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use frisson_signal::{ChannelKind, Recording, Signal, Unit, stats};
+use fearless_simd::{dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+use frisson_signal::{ChannelKind, Recording, Samples, Signal, Unit, stats};
 use serde::{Deserialize, Serialize};
 
 use crate::{Recipe, grid};
@@ -72,25 +74,64 @@ pub fn by_window(recording: &Recording, windows: usize, recipe: Recipe) -> Vec<O
 }
 
 fn within(axes: [&Signal; 3], span_s: Range<f64>) -> Option<Movement> {
-    let [x, y, z] = axes.map(|axis| axis.samples.slice(axis.indices(span_s.clone())));
-    let (mut count, mut excess, mut sums, mut squares) = (0.0, 0.0, [0.0; 3], [0.0; 3]);
-    for ((&x, &y), &z) in x.iter().zip(y.iter()).zip(z.iter()) {
-        let norm = (x * x + y * y + z * z).sqrt();
-        if norm.is_finite() {
-            count += 1.0;
-            excess += (norm - 1.0).max(0.0);
-            for (axis, value) in [x, y, z].into_iter().enumerate() {
-                sums[axis] += value;
-                squares[axis] += value * value;
-            }
+    let [in_x, in_y, in_z] = axes.map(|axis| axis.indices(span_s.clone()));
+    let Sums { count, excess, sums, squares } = dispatch!(fearless_simd::Level::new(), simd => match axes.map(|axis| &axis.samples) {
+        [Samples::Single(x), Samples::Single(y), Samples::Single(z)] => {
+            add_up(simd, [&x[in_x], &y[in_y], &z[in_z]])
         }
-    }
+        [x, y, z] => add_up(simd, [&x.slice(in_x), &y.slice(in_y), &z.slice(in_z)]),
+    });
     let variance = |axis: usize| squares[axis] / count - (sums[axis] / count).powi(2);
     (count > 0.0).then(|| Movement {
         enmo_mg: 1e3 * excess / count,
         angle_degrees: sums[2].atan2(sums[0].hypot(sums[1])).to_degrees(),
         spread_mg: 1e3 * (0..3).map(variance).fold(0.0, f64::max).sqrt(),
     })
+}
+
+/// Over the moments at which all three axes have a reading.
+struct Sums<T> {
+    count: T,
+    /// Of the acceleration beyond 1 g.
+    excess: T,
+    sums: [T; 3],
+    squares: [T; 3],
+}
+
+#[simd]
+fn add_up<S: Simd, T: Copy + Into<f64>>(simd: S, axes: [&[T]; 3]) -> Sums<f64> {
+    const LANES: usize = 8;
+    let zero = f64x8::splat(simd, 0.0);
+    let mut lanes = Sums { count: zero, excess: zero, sums: [zero; 3], squares: [zero; 3] };
+    for first in (0..axes[0].len()).step_by(LANES) {
+        let mut readings = [zero; 3];
+        for (readings, axis) in readings.iter_mut().zip(axes) {
+            let rest = axis.get(first..).unwrap_or_default();
+            *readings = match rest.first_chunk::<LANES>() {
+                Some(block) => f64x8::from_fn(simd, |lane| block[lane].into()),
+                None => f64x8::from_fn(simd, |lane| rest.get(lane).map_or(f64::NAN, |&g| g.into())),
+            };
+        }
+        let [x, y, z] = readings;
+        let norm = (x * x + y * y + z * z).sqrt();
+        let is_present = norm.is_finite();
+        lanes.count += is_present.select(zero + 1.0, zero);
+        lanes.excess += is_present.select((norm - 1.0).max(0.0), zero);
+        for (axis, readings) in readings.into_iter().enumerate() {
+            let readings = is_present.select(readings, zero);
+            lanes.sums[axis] += readings;
+            lanes.squares[axis] += readings * readings;
+        }
+    }
+    // In order, so that every processor rounds alike.
+    let total = |lanes: f64x8<S>| lanes.iter().sum();
+    let Sums { count, excess, sums, squares } = lanes;
+    Sums {
+        count: total(count),
+        excess: total(excess),
+        sums: sums.map(total),
+        squares: squares.map(total),
+    }
 }
 
 /// The level over some windows; `None` unless at least half of them have a reading.

@@ -3,22 +3,31 @@
 //! At 2 Hz, after an eighth-order Butterworth high-pass at 0.01 Hz, Welch's method averages
 //! Blackman-windowed segments of 128 samples that overlap by half.
 
-use std::{array, f64::consts::TAU, ops::RangeInclusive, sync::LazyLock};
+use std::{array, f64::consts::TAU, sync::LazyLock};
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use frisson_signal::{Rate, filter::Butterworth, resample};
 
 use crate::grid;
 
 const RATE: Rate = Rate::whole(2);
 const SEGMENT: usize = 128;
-/// The multiples of 1/64 Hz within the band.
-const BAND: RangeInclusive<usize> = 3..=16;
+/// The band holds this many multiples of 1/64 Hz, from the third.
+const BINS: usize = 14;
+const FIRST_BIN: usize = 3;
 
 static HIGH_PASS: LazyLock<Butterworth> =
     LazyLock::new(|| Butterworth::high_pass(8, 0.01, RATE).expect("0.01 Hz is below Nyquist"));
-/// The sine and cosine of each step around the circle.
-static CIRCLE: LazyLock<[(f64, f64); SEGMENT]> =
-    LazyLock::new(|| array::from_fn(|step| (TAU * step as f64 / SEGMENT as f64).sin_cos()));
+static BLACKMAN: LazyLock<[f64; SEGMENT]> = LazyLock::new(|| {
+    array::from_fn(|index| 0.42 - 0.5 * angle(index).cos() + 0.08 * angle(2 * index).cos())
+});
+/// At each sample of a segment, the sine and the cosine of each bin, filled up to whole vectors.
+static WAVES: LazyLock<Vec<[[f64; 2]; BINS.next_power_of_two()]>> = LazyLock::new(|| {
+    let circle: [_; SEGMENT] = array::from_fn(|step| angle(step).sin_cos().into());
+    let waves = |index| array::from_fn(|bin| circle[(FIRST_BIN + bin) * index % SEGMENT]);
+    (0..SEGMENT).map(waves).collect()
+});
 
 /// The power of one segment, in µS².
 #[derive(Debug, Clone, Copy)]
@@ -35,27 +44,30 @@ pub fn segment_powers(stretch: &[f64]) -> Vec<Power> {
         return Vec::new();
     }
     let filtered = HIGH_PASS.apply(&resample(stretch, grid::RATE, RATE));
-    filtered.windows(SEGMENT).step_by(SEGMENT / 2).map(power).collect()
+    let power = |segment| dispatch!(Level::new(), simd => power(simd, segment));
+    filtered.array_windows().step_by(SEGMENT / 2).map(power).collect()
 }
 
-fn power(segment: &[f64]) -> Power {
-    let circle = &*CIRCLE;
-    let blackman: [f64; SEGMENT] =
-        array::from_fn(|index| 0.42 - 0.5 * circle[index].1 + 0.08 * circle[2 * index % SEGMENT].1);
+/// Some steps around a circle that has one for each sample of a segment.
+fn angle(steps: usize) -> f64 {
+    TAU * (steps % SEGMENT) as f64 / SEGMENT as f64
+}
+
+#[simd]
+fn power<S: Simd>(_: S, segment: &[f64; SEGMENT]) -> Power {
     let mean = segment.iter().sum::<f64>() / SEGMENT as f64;
-    let tapered: [f64; SEGMENT] = array::from_fn(|index| (segment[index] - mean) * blackman[index]);
-    let energy = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
-    let bin_energy = |bin: usize| {
-        let (mut sine, mut cosine) = (0.0, 0.0);
-        for (index, value) in tapered.iter().enumerate() {
-            let (sin, cos) = circle[bin * index % SEGMENT];
-            sine += value * sin;
-            cosine += value * cos;
+    let (mut energy, mut taper_energy) = (0.0, 0.0);
+    let mut bins = [[0.0; 2]; BINS.next_power_of_two()];
+    for ((value, taper), waves) in segment.iter().zip(&*BLACKMAN).zip(&*WAVES) {
+        let tapered = (value - mean) * taper;
+        energy += tapered * tapered;
+        taper_energy += taper * taper;
+        for (sum, wave) in bins.as_flattened_mut().iter_mut().zip(waves.as_flattened()) {
+            *sum += tapered * wave;
         }
-        2.0 * (sine * sine + cosine * cosine) / SEGMENT as f64
-    };
-    Power {
-        band: BAND.map(bin_energy).sum::<f64>() / energy(&blackman),
-        total: energy(&tapered) / energy(&blackman),
     }
+    let bin_energy =
+        |[sine, cosine]: &[f64; 2]| 2.0 * (sine * sine + cosine * cosine) / SEGMENT as f64;
+    let band: f64 = bins[..BINS].iter().map(bin_energy).sum();
+    Power { band: band / taper_energy, total: energy / taper_energy }
 }

@@ -1,5 +1,8 @@
 use std::f64::consts::PI;
 
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+
 use crate::Rate;
 
 /// The kernel's reach on each side, in periods of the slower rate: 1.5 s at 4 Hz. A longer kernel
@@ -34,7 +37,7 @@ pub struct Resampler {
     step: f64,
     /// Input samples used on each side of the nearest one.
     reach: usize,
-    /// Weights for each position between two input samples, made when first needed.
+    /// Weights for each of 2ⁿ positions between two input samples, made when first needed.
     kernels: Vec<Vec<f64>>,
     pending: Vec<f64>,
     /// The index in the whole input of `pending[0]`.
@@ -65,9 +68,8 @@ impl Resampler {
             return;
         }
         self.pending.extend_from_slice(values);
-        while self.next_position().0 + self.reach < self.received() && self.next_is_inside() {
-            output.push(self.emit());
-        }
+        let settled = self.received().saturating_sub(self.reach);
+        dispatch!(Level::new(), simd => self.emit_before(simd, settled, output));
         let needed_from =
             self.next_position().0.min(self.received()).saturating_sub(self.reach + 1);
         self.pending.drain(..needed_from - self.dropped);
@@ -76,8 +78,18 @@ impl Resampler {
 
     /// Ends the input, and appends the remaining output.
     pub fn finish(mut self, output: &mut Vec<f64>) {
-        while self.next_is_inside() {
-            output.push(self.emit());
+        dispatch!(Level::new(), simd => self.emit_before(simd, usize::MAX, output));
+    }
+
+    /// Appends the output samples that lie within the input, and nearest to one before `end`.
+    #[simd]
+    fn emit_before<S: Simd>(&mut self, simd: S, end: usize, output: &mut Vec<f64>) {
+        while self.emitted as f64 * self.step + 1e-6 < self.received() as f64
+            && let (nearest, phase) = self.next_position()
+            && nearest < end
+        {
+            output.push(self.sample_at(simd, nearest, phase));
+            self.emitted += 1;
         }
     }
 
@@ -85,21 +97,17 @@ impl Resampler {
         self.dropped + self.pending.len()
     }
 
-    fn next_is_inside(&self) -> bool {
-        self.emitted as f64 * self.step + 1e-6 < self.received() as f64
-    }
-
     /// The input sample nearest to the next output, and the kernel for the distance between them.
+    #[inline(always)]
     fn next_position(&self) -> (usize, usize) {
         let phases = self.kernels.len();
         let position =
             (self.emitted as f64 * self.step * phases as f64).round() as usize + phases / 2;
-        (position / phases, position % phases)
+        (position >> phases.trailing_zeros(), position & (phases - 1))
     }
 
-    fn emit(&mut self) -> f64 {
-        let (nearest, phase) = self.next_position();
-        self.emitted += 1;
+    #[inline(always)]
+    fn sample_at<S: Simd>(&mut self, simd: S, nearest: usize, phase: usize) -> f64 {
         let centre = nearest - self.dropped;
         let anchor = centre.min(self.pending.len() - 1);
         let level = self.pending[anchor];
@@ -112,12 +120,14 @@ impl Resampler {
             self.kernels[phase] = kernel(self.reach, shift, self.step.max(1.0));
         }
         let weights = &self.kernels[phase];
-        let whole = centre
-            .checked_sub(self.reach)
-            .and_then(|first| self.pending.get(first..=centre + self.reach))
-            .map(|values| weighted_sum(weights, values, level))
-            .filter(|sum| sum.is_finite());
-        whole.unwrap_or_else(|| weighted_sum(weights, &self.held_window(centre, anchor), level))
+        if let Some(first) = centre.checked_sub(self.reach)
+            && let Some(values) = self.pending.get(first..=centre + self.reach)
+            && let sum = weighted_sum(simd, weights, values, level)
+            && sum.is_finite()
+        {
+            return sum;
+        }
+        weighted_sum(simd, weights, &self.held_window(centre, anchor), level)
     }
 
     /// The samples around `centre`, with the ends of `anchor`'s stretch held beyond it.
@@ -154,15 +164,14 @@ fn bessel_i0(x: f64) -> f64 {
 }
 
 /// Sums deviations from `level`, so that a constant signal stays exactly constant.
-fn weighted_sum(weights: &[f64], values: &[f64], level: f64) -> f64 {
-    // Separate partial sums let the compiler use vector instructions.
-    let (weight_blocks, weight_rest) = weights.as_chunks::<8>();
-    let (value_blocks, value_rest) = values.as_chunks::<8>();
-    let mut sums = [0.0; 8];
+#[inline(always)]
+fn weighted_sum<S: Simd>(simd: S, weights: &[f64], values: &[f64], level: f64) -> f64 {
+    let (weight_blocks, weight_rest) = weights.as_chunks();
+    let (value_blocks, value_rest) = values.as_chunks();
+    let mut sums = f64x8::splat(simd, 0.0);
     for (weights, values) in weight_blocks.iter().zip(value_blocks) {
-        for lane in 0..8 {
-            sums[lane] += weights[lane] * (values[lane] - level);
-        }
+        sums +=
+            f64x8::load_array_ref(simd, weights) * (f64x8::load_array_ref(simd, values) - level);
     }
     let rest: f64 =
         weight_rest.iter().zip(value_rest).map(|(weight, value)| weight * (value - level)).sum();

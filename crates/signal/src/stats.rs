@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
 /// A running mean. Means of separate values add up to the mean of them all.
@@ -14,7 +16,7 @@ pub struct Mean {
 impl Mean {
     /// The mean of a run of values.
     pub fn of(values: &[f64]) -> Self {
-        let [count, sum] = sums(values, |_, value| [1.0, value]);
+        let [count, sum] = dispatch!(Level::new(), simd => sums(simd, values));
         Self { sum, count: count as usize }
     }
 
@@ -59,8 +61,7 @@ pub struct Trend {
 impl Trend {
     /// The trend of values at x = 0, `step`, 2 × `step`, …
     pub fn of_even(values: &[f64], step: f64) -> Self {
-        let [count, sum, x, xx, xy] =
-            sums(values, |index, y| [1.0, y, index, index * index, index * y]);
+        let [count, sum, x, xx, xy] = dispatch!(Level::new(), simd => sums(simd, values));
         Self {
             y: Mean { sum, count: count as usize },
             x: x * step,
@@ -110,24 +111,23 @@ impl AddAssign for Trend {
     }
 }
 
-/// Adds up the terms of each value outside gaps, given its index too.
-fn sums<const N: usize>(values: &[f64], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
-    // Separate partial sums let the compiler use vector instructions.
-    const LANES: usize = 4;
-    let mut partial = [[0.0; LANES]; N];
-    let mut first = 0.0;
-    let mut add = |block: &[f64; LANES]| {
-        for (lane, &value) in block.iter().enumerate() {
-            for (sums, term) in partial.iter_mut().zip(terms(first + lane as f64, value)) {
-                sums[lane] += if value.is_finite() { term } else { 0.0 };
-            }
+/// The first `N` of the sums of 1, y, x, x² and xy, over the values y outside gaps at indices x.
+#[simd]
+fn sums<S: Simd, const N: usize>(simd: S, values: &[f64]) -> [f64; N] {
+    let (blocks, rest) = values.as_chunks();
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f64::NAN));
+    let zero = f64x4::splat(simd, 0.0);
+    let (mut sums, mut x) = ([zero; N], f64x4::load_array(simd, [0.0, 1.0, 2.0, 3.0]));
+    for index in 0..=blocks.len() {
+        let y = f64x4::load_array_ref(simd, blocks.get(index).unwrap_or(&last));
+        let terms = [zero + 1.0, y, x, x * x, x * y];
+        for term in 0..N {
+            sums[term] += y.is_finite().select(terms[term], zero);
         }
-        first += LANES as f64;
-    };
-    let (blocks, rest) = values.as_chunks::<LANES>();
-    blocks.iter().for_each(&mut add);
-    add(&std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(f64::NAN)));
-    partial.map(|lanes| lanes.iter().sum())
+        x += 4.0;
+    }
+    // In order, so that every processor rounds alike.
+    sums.map(|lanes| lanes.iter().sum())
 }
 
 /// The arithmetic mean.

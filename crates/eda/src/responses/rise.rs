@@ -30,6 +30,9 @@ impl Baseline {
     }
 
     pub fn slope_at(&self, position: f64) -> f64 {
+        if self.slope == 0.0 {
+            return 0.0;
+        }
         self.slope * ((self.start - position) / self.time_constant).exp()
     }
 }

@@ -30,7 +30,7 @@ pub struct PackedSeries {
 
 impl Packed {
     pub fn new(values: impl IntoIterator<Item = f64>, quantum: f64) -> Self {
-        let mut text = String::new();
+        let mut text = Vec::new();
         let (per_unit, mut last) = (quantum.recip(), 0);
         for value in values {
             let mut code = 0;
@@ -40,12 +40,9 @@ impl Packed {
                 let change = quanta - std::mem::replace(&mut last, quanta);
                 code = 1 + ((change << 1) ^ (change >> 63)) as u64;
             }
-            while code >= 32 {
-                text.push(DIGITS[32 + (code % 32) as usize].into());
-                code /= 32;
-            }
-            text.push(DIGITS[code as usize].into());
+            push_code(&mut text, code);
         }
+        let text = String::from_utf8(text).expect("the digits are ASCII");
         Self { quantum, text }
     }
 }
@@ -61,6 +58,18 @@ impl PackedSeries {
         let first_s = first_s + step_s * (stride - 1) as f64 / 2.0;
         Self { first_s, step_s: step_s * stride as f64, values }
     }
+}
+
+fn push_code(text: &mut Vec<u8>, mut code: u64) {
+    while code >= 32 * 32 {
+        text.push(DIGITS[32 + (code % 32) as usize]);
+        code /= 32;
+    }
+    // Whether it takes one character or two is a toss-up, which a branch would lose half the time.
+    let (low, high) = ((code % 32) as usize, (code / 32) as usize);
+    let (more, len) = (usize::from(high > 0), text.len());
+    text.extend_from_slice(&[DIGITS[32 * more + low], DIGITS[high]]);
+    text.truncate(len + 1 + more);
 }
 
 /// The lowest and highest value, in the order in which they occur.
