@@ -24,6 +24,7 @@ from frisson.errors import (
 
 if TYPE_CHECKING:
     from frisson import artifacts, desk, eda, events, relevance, search, stress, study
+    from frisson._results import Results
     from frisson.recording import Channel, Recording, read
 
 __version__ = _native.VERSION
@@ -37,6 +38,7 @@ __all__ = [
     "OutputError",
     "ReadError",
     "Recording",
+    "Results",
     "SettingError",
     "SignalError",
     "artifacts",
@@ -61,6 +63,8 @@ def __getattr__(name: str) -> Any:
     # Imported when first used, so that the command line never waits for pandas.
     if name in ("Channel", "Recording", "read"):
         return getattr(import_module("frisson.recording"), name)
+    if name == "Results":
+        return import_module("frisson._results").Results
     if name in __all__:
         return import_module(f"frisson.{name}")
     raise AttributeError(f"module 'frisson' has no attribute {name!r}")

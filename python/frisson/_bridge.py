@@ -12,6 +12,7 @@ import numpy as np
 import numpy.typing as npt
 import pandas as pd
 
+from frisson import _native
 from frisson.errors import SettingError, SignalError
 
 PathLike = str | os.PathLike[str]
@@ -47,6 +48,14 @@ def listed(items: Any) -> list[Any]:
     """One text or path, or several, as a list."""
     single = isinstance(items, str | os.PathLike) or not isinstance(items, Iterable)
     return [items] if single else list(items)
+
+
+def classifiers(given: str | Iterable[str] | None, module: str) -> list[str] | None:
+    """One classifier or several as a list, with `all` spelt out as a module understands it."""
+    if given is None:
+        return None
+    everything = _native.ALL_CLASSIFIERS[module]
+    return [each for name in listed(given) for each in (everything if name == "all" else [name])]
 
 
 def floats(values: npt.ArrayLike, dimensions: int = 1) -> Floats:

@@ -1,19 +1,15 @@
 """What `frisson.events` and `frisson.relevance` share."""
 
 import os
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
-from typing_extensions import Self
 
 from frisson import _native
 from frisson._bridge import PathLike, Paths, as_file, listed, to_json
-from frisson.eda import Model
-from frisson.errors import FrissonWarning
+from frisson.eda._model import Model, detector
 from frisson.recording import Reading, reading_of
 
 Flag = Literal["artifact", "loose-sensor", "non-responder"]
@@ -26,11 +22,9 @@ class Sources(Reading, total=False):
     Attributes:
         events: One table of `onset`, `trial_type` and `recording` or `participant`, in place of
             each recording's own table or markers.
-        detector: The artifact detector: a `frisson.eda.Model`, its path or its name.
     """
 
     events: PathLike | pd.DataFrame | None
-    detector: Model | PathLike | None
 
 
 class TrialOptions(Sources, total=False):
@@ -61,46 +55,13 @@ class TrialOptions(Sources, total=False):
     recipe: Literal["default", "paper"]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Results:
-    """Tables, each as in the file of its name.
-
-    Attributes:
-        findings: The main results, a line each.
-        notes: What was left out or odd.
-        problems: Each recording that was skipped, and why.
-        exclusions: How many events each recording lost, by channel and reason.
-    """
-
-    _inner: _native.EventResults = field(repr=False)
-    findings: list[str]
-    notes: list[str]
-    problems: list[str]
-    exclusions: pd.DataFrame
-
-    @classmethod
-    def _from_native(cls, inner: _native.EventResults) -> Self:
-        findings, notes, problems = inner.messages()
-        for message in [*problems, *notes]:
-            warnings.warn(message, FrissonWarning, stacklevel=3)
-        return cls(inner, findings, notes, problems, **inner.tables())
-
-    def save(self, out: PathLike, format: Literal["csv", "parquet"] = "csv") -> None:
-        """Write the folder that the command writes: the tables, the report and the provenance."""
-        self._inner.save(out, format)
-
-    def __repr__(self) -> str:
-        return "\n".join(self.findings)
-
-
 @contextmanager
-def inputs_of(paths: Paths, options: Mapping[str, Any]) -> Iterator[Inputs]:
-    detector = options.get("detector")
-    if detector is not None and not isinstance(detector, Model):
-        detector = Model.load(detector)
+def inputs_of(
+    paths: Paths, model: Model | PathLike | None, options: Mapping[str, Any]
+) -> Iterator[Inputs]:
     found = [os.path.abspath(path) for path in listed(paths)]
     with as_file(options.get("events"), "events") as events:
-        yield found, events, reading_of(options), detector._inner if detector else None
+        yield found, events, reading_of(options), detector(model)
 
 
 def names(items: Any) -> list[str] | None:

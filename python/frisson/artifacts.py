@@ -4,19 +4,26 @@
 frame with the columns `recording, start_s, end_s, rater, label`.
 """
 
-import json
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, Literal, Unpack
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import pandas as pd
+from typing_extensions import Unpack
 
 from frisson import _native
-from frisson._bridge import PathLike, as_file, check_keywords, listed, progress_bar, to_json
-from frisson.eda import Model
-from frisson.errors import FrissonWarning
+from frisson._bridge import (
+    PathLike,
+    as_file,
+    check_keywords,
+    classifiers,
+    listed,
+    progress_bar,
+    to_json,
+)
+from frisson._results import Results, main_table
+from frisson.eda._model import Model, detector
 from frisson.recording import Reading, reading_of
 
 __all__ = ["Evaluation", "Impact", "Training", "agreement", "evaluate", "impact", "train"]
@@ -51,26 +58,8 @@ class Training(Reading, total=False):
     seed: int
 
 
-class _Results:
-    def __init__(self, inner: _native.ArtifactResults) -> None:
-        self._inner = inner
-        self._tables = inner.tables()
-        vars(self).update(self._tables)
-
-    @property
-    def html(self) -> str:
-        """The report, a self-contained page."""
-        return self._inner.page()
-
-    def save(self, folder: PathLike, format: Literal["csv", "parquet"] = "csv") -> Path:
-        """Write the files that the command writes, and return the report's path."""
-        return self._inner.save(folder, json.dumps(format))
-
-    def __repr__(self) -> str:
-        return repr(next(iter(self._tables.values())))
-
-
-class Evaluation(_Results):
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Results):
     """How well detectors agree with labels that they were not trained on.
 
     Attributes:
@@ -90,7 +79,8 @@ class Evaluation(_Results):
     predictions: pd.DataFrame
 
 
-class Impact(_Results):
+@dataclass(frozen=True, eq=False, repr=False)
+class Impact(Results):
     """What artifacts, movement and temperature do to the usual measures.
 
     Attributes:
@@ -134,12 +124,11 @@ def evaluate(
         model: Models to score as they are. With any, nothing is trained unless you say how.
     """
     comparison = to_json(by=by, compare=listed(compare))
-    models = [_detector(each) for each in listed(model)]
+    models = list(filter(None, map(detector, listed(model))))
     with _training(recordings, labels, options) as training, progress_bar(progress) as show:
-        results, caveats = _native.evaluate_artifacts(training, comparison, models, show)
-    for caveat in caveats:
-        warnings.warn(caveat, FrissonWarning, stacklevel=2)
-    return Evaluation(results)
+        return Evaluation._from_native(
+            _native.evaluate_artifacts(training, comparison, models, show)
+        )
 
 
 def agreement(
@@ -147,6 +136,7 @@ def agreement(
     recordings: PathLike | None = None,
     *,
     flat_windows: FlatWindows = "scored",
+    progress: bool | None = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """The percentage of agreement and Cohen's κ for every two raters, and Fleiss' κ for all.
@@ -154,10 +144,10 @@ def agreement(
     With `recordings`, the labels are checked against them, and flat windows can be left out.
     """
     check_keywords(reading, Reading)
-    with as_file(labels, "labels") as table:
+    with as_file(labels, "labels") as table, progress_bar(progress) as show:
         assert table is not None
-        flat = json.dumps(flat_windows)
-        return _native.rater_agreement(table, recordings, reading_of(reading), flat)
+        found = _native.rater_agreement(table, recordings, reading_of(reading), flat_windows, show)
+    return main_table(found)
 
 
 def impact(
@@ -176,29 +166,21 @@ def impact(
     the recordings that have some are used.
     """
     check_keywords(reading, Reading)
-    detector = None if model is None else _detector(model)
-    choices = json.dumps([recipe, truth])
+    settings = to_json(recipe=recipe, truth=truth)
     with as_file(labels, "labels") as table, progress_bar(progress) as show:
-        return Impact(
-            _native.artifact_impact(recordings, table, reading_of(reading), choices, detector, show)
+        found = _native.artifact_impact(
+            recordings, table, reading_of(reading), settings, detector(model), show
         )
-
-
-def _detector(model: Model | PathLike) -> _native.Model:
-    return (model if isinstance(model, Model) else Model.load(model))._inner
+    return Impact._from_native(found)
 
 
 @contextmanager
 def _training(recordings: PathLike, labels: Labels, options: Training) -> Iterator[Any]:
     check_keywords(options, Training)
-    classifiers = [
-        classifier
-        for name in listed(options.get("classifier") or ())
-        for classifier in (_native.ARTIFACT_CLASSIFIERS if name == "all" else [name])
-    ]
     plain = ("recipe", "truth", "flat_windows", "flat_rule", "search", "seed")
-    settings = to_json(classifiers=classifiers, **{name: options.get(name) for name in plain})
-    base = options.get("start_from")
+    settings = to_json(
+        classifiers=classifiers(options.get("classifier"), "artifacts"),
+        **{name: options.get(name) for name in plain},
+    )
     with as_file(labels, "labels") as table:
-        start_from = None if base is None else _detector(base)
-        yield recordings, table, reading_of(options), settings, start_from
+        yield recordings, table, reading_of(options), settings, detector(options.get("start_from"))

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -13,28 +12,29 @@ from typing_extensions import Unpack
 
 from frisson import _native
 from frisson._bridge import PathLike, Paths, check_keywords, listed, progress_bar, to_json
-from frisson.errors import FrissonError, FrissonWarning
+from frisson._results import main_table
+from frisson.errors import FrissonError
 
 __all__ = ["Measuring", "features", "record", "simulate"]
 
 
 class Measuring(TypedDict, total=False):
-    """How logs become blocks of features.
+    """How logs become blocks of features. Lengths are in seconds.
 
     Attributes:
-        block_s: The length of a block. By default a raw log is one block.
+        block: The length of a block. By default a raw log is one block.
         sensor: The keyboard sensor that gives typing pressure (`bottom-left`).
-        pause_s: Letters further apart are no pair (2).
-        response_s: A pressure response ends at the next key, or after this long (0.5).
-        idle_s: The mouse is idle when it has not moved for longer than this (0.1).
+        pause: Letters further apart are no pair (2).
+        response: A pressure response ends at the next key, or after this long (0.5).
+        idle: The mouse is idle when it has not moved for longer than this (0.1).
         decimal: How to read a number such as 1,234, where the file does not settle it.
     """
 
-    block_s: float | None
+    block: float | None
     sensor: Literal["top-left", "top-right", "bottom-left", "bottom-right", "sum"]
-    pause_s: float
-    response_s: float
-    idle_s: float
+    pause: float
+    response: float
+    idle: float
     decimal: Literal["point", "comma"] | None
 
 
@@ -58,18 +58,17 @@ def features(
     check_keywords(measuring, Measuring)
     cutting, reading = to_json(**_cutting(measuring)), to_json(decimal=measuring.get("decimal"))
     with progress_bar(progress) as show:
-        table, failures = _native.desk_features(listed(paths), cutting, private, reading, show)
-    _warn(failures)
-    return table
+        found = _native.desk_features(listed(paths), cutting, private, reading, show)
+    return main_table(found)
 
 
 def record(
     out: PathLike,
     *,
-    ports: Iterable[str] | str = (),
+    pressure: Iterable[str] | str = (),
     name: str | None = None,
-    block_s: float | None = None,
-    duration_s: int | None = None,
+    block: float | None = None,
+    duration: int | None = None,
     raw: bool = False,
 ) -> None:
     """Run `frisson desk record` in this terminal until it is stopped.
@@ -79,14 +78,14 @@ def record(
 
     Args:
         out: The folder for the recording.
-        ports: The serial ports of a pressure keyboard and mouse.
+        pressure: The serial ports of a pressure keyboard and mouse.
         name: What the files' names start with; by default the date and time.
-        block_s: The length of a block; by default 600.
-        duration_s: Stop after this long.
+        block: The length of a block, in seconds; by default 600.
+        duration: Stop after this many seconds.
         raw: Also store every event, and so everything that is typed, passwords included.
     """
-    given = [("out", Path(out)), ("name", name), ("block", block_s), ("duration", duration_s)]
-    given += [("port", port) for port in listed(ports)]
+    given = [("out", Path(out)), ("name", name), ("block", block), ("duration", duration)]
+    given += [("pressure", port) for port in listed(pressure)]
     flags = [f"--{flag}={value}" for flag, value in given if value is not None] + ["--raw"] * raw
     with subprocess.Popen([sys.executable, "-m", "frisson", "desk", "record", *flags]) as recorder:
         try:
@@ -103,7 +102,7 @@ def simulate(
     *,
     participants: int = 24,
     days: int = 4,
-    writing_s: float = 180,
+    writing: float = 180,
     effect: float = 0.3,
     seed: int = 0,
     progress: bool | None = None,
@@ -114,13 +113,13 @@ def simulate(
         out: The folder for the logs.
         participants: How many people take part.
         days: On how many days each does a neutral and a stressed block.
-        writing_s: How long each block's writing lasts. Half a minute with the mouse follows.
+        writing: The seconds of writing in each block. Half a minute with the mouse follows.
         effect: The share by which stress raises force; 0 for no effect.
         seed: The same seed gives the same study.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
     """
     plan = to_json(
-        participants=participants, days=days, writing_s=writing_s, effect=effect, seed=seed
+        participants=participants, days=days, writing_s=writing, effect=effect, seed=seed
     )
     with progress_bar(progress) as show:
         return _native.desk_simulate(out, plan, show)
@@ -131,10 +130,7 @@ def _given(options: Mapping[str, Any], *names: str) -> Any:
 
 
 def _cutting(options: Mapping[str, Any]) -> dict[str, Any]:
-    settings = _given(options, "sensor", "pause_s", "response_s", "idle_s")
-    return {"settings": settings, **_given(options, "block_s")}
-
-
-def _warn(failures: Iterable[str]) -> None:
-    for failure in failures:
-        warnings.warn(failure, FrissonWarning, stacklevel=3)
+    lengths = {
+        f"{name}_s": value for name, value in _given(options, "pause", "response", "idle").items()
+    }
+    return {"settings": _given(options, "sensor") | lengths, "block_s": options.get("block")}

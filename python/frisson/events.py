@@ -7,10 +7,12 @@ import pandas as pd
 from typing_extensions import Unpack
 
 from frisson import _native
-from frisson._bridge import Paths, check_keywords, progress_bar
-from frisson._trials import Results, Sources, TrialOptions, cutting_of, inputs_of
+from frisson._bridge import PathLike, Paths, check_keywords, progress_bar
+from frisson._results import Results
+from frisson._trials import Sources, TrialOptions, cutting_of, inputs_of
+from frisson.eda import Model
 
-__all__ = ["Analysis", "Results", "Sources", "TrialOptions", "analyze"]
+__all__ = ["Analysis", "Sources", "TrialOptions", "analyze"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,6 +26,7 @@ class Analysis(Results):
         averages: The grand means and medians, with 95% intervals.
         anova: The repeated-measures ANOVA of class and time.
         channels: How each recording's channels were treated.
+        exclusions: How many events each recording lost, by channel and reason.
     """
 
     trials: pd.DataFrame
@@ -32,11 +35,13 @@ class Analysis(Results):
     averages: pd.DataFrame
     anova: pd.DataFrame
     channels: pd.DataFrame
+    exclusions: pd.DataFrame
 
 
 def analyze(
     paths: Paths,
     *,
+    model: Model | PathLike | None = None,
     latency: Sequence[float] | None = None,
     threshold: float | None = None,
     change_window: Sequence[float] | None = None,
@@ -50,12 +55,14 @@ def analyze(
 
     Args:
         paths: Recordings, folders to search, or manifests.
+        model: The artifact detector: a `frisson.eda.Model`, its path or its name.
         latency: Seconds from the event within which a response must begin: 1, 4.
         threshold: The smallest response that counts, in µS: 0.03.
         change_window: Seconds over which the change from baseline is taken: 0 to the window's end.
         change_step: Take that change from one sample in so many seconds, not from all.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
-        **options: See `TrialOptions` and `Sources`.
+        **options: `classes` names the labels to compare, and `events` a table of the events.
+            See `TrialOptions` and `Sources` for the rest.
     """
     check_keywords(options, TrialOptions)
     cutting = cutting_of(
@@ -65,5 +72,5 @@ def analyze(
         change_window=change_window,
         change_step=change_step,
     )
-    with inputs_of(paths, options) as inputs, progress_bar(progress) as show:
+    with inputs_of(paths, model, options) as inputs, progress_bar(progress) as show:
         return Analysis._from_native(_native.analyze_events(inputs, cutting, show))

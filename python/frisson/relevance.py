@@ -9,12 +9,22 @@ import numpy.typing as npt
 import pandas as pd
 from typing_extensions import Unpack
 
-from frisson import _native
-from frisson._bridge import Floats, PathLike, Paths, check_keywords, floats, progress_bar, to_json
-from frisson._trials import Flag, Results, Sources, TrialOptions, cutting_of, inputs_of, names
+from frisson import _native, eda
+from frisson._bridge import (
+    Floats,
+    PathLike,
+    Paths,
+    check_keywords,
+    classifiers,
+    floats,
+    progress_bar,
+    to_json,
+)
+from frisson._results import Results, main_table, warn
+from frisson._trials import Flag, Sources, TrialOptions, cutting_of, inputs_of, names
 from frisson.errors import SettingError
 
-__all__ = ["Evaluation", "Model", "Predictions", "bemkl", "evaluate", "train"]
+__all__ = ["Evaluation", "Model", "bemkl", "evaluate", "train"]
 
 FeatureSet = Literal["auto", "m1", "m2", "m3"]
 
@@ -29,6 +39,7 @@ class Evaluation(Results):
         folds: Each model's accuracy in each fold.
         predictions: Each model's probability for each held-out trial.
         ranking: Each channel's features, in order.
+        exclusions: How many events each recording lost, by channel and reason.
     """
 
     scores: pd.DataFrame
@@ -36,17 +47,7 @@ class Evaluation(Results):
     folds: pd.DataFrame
     predictions: pd.DataFrame
     ranking: pd.DataFrame
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Predictions(Results):
-    """What `Model.predict` found.
-
-    Attributes:
-        predictions: Each event's probability of the first class, or the reason that it has none.
-    """
-
-    predictions: pd.DataFrame
+    exclusions: pd.DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,24 +69,26 @@ class Model:
         self,
         paths: Paths,
         *,
-        labels: str | Sequence[str | int] | None = None,
+        classes: str | Sequence[str | int] | None = None,
         exclude: Flag | Sequence[Flag] | None = None,
+        detector: eda.Model | PathLike | None = None,
         progress: bool | None = None,
         **options: Unpack[Sources],
-    ) -> Predictions:
-        """Give each event the probability of the model's first class.
+    ) -> pd.DataFrame:
+        """A row for each event: the `probability` of the first class, or the `reason` for none.
 
         Args:
             paths: Recordings, folders to search, or manifests.
-            labels: The labels of the events to predict; by default, every event.
+            classes: The labels of the events to predict; by default, every event.
             exclude: The doubts that leave an event out; by default, as in training.
+            detector: The artifact detector: a `frisson.eda.Model`, its path or its name.
             progress: Whether to show a bar; by default, in a terminal or a notebook.
             **options: See `frisson.events.Sources`.
         """
         check_keywords(options, Sources)
-        selection = to_json(labels=names(labels), exclude=names(exclude))
-        with inputs_of(paths, options) as inputs, progress_bar(progress) as show:
-            return Predictions._from_native(self._inner.predict(inputs, selection, show))
+        selection = to_json(classes=names(classes), exclude=names(exclude))
+        with inputs_of(paths, detector, options) as inputs, progress_bar(progress) as show:
+            return main_table(self._inner.predict(inputs, selection, show))
 
     def __repr__(self) -> str:
         return f"Model: {self._inner.description()}"
@@ -95,14 +98,15 @@ def evaluate(
     paths: Paths,
     *,
     classifier: str | Sequence[str] = "bemkl",
-    features: FeatureSet | Sequence[FeatureSet] | None = None,
+    feature_set: FeatureSet | Sequence[FeatureSet] | None = None,
     views: str | Sequence[str] | None = None,
     by: str = "participant",
     repeats: int = 5,
     personal: bool = False,
     shuffle: bool = False,
-    refits: int = 0,
+    permutations: int = 0,
     seed: int = 0,
+    detector: eda.Model | PathLike | None = None,
     progress: bool | None = None,
     **options: Unpack[TrialOptions],
 ) -> Evaluation:
@@ -110,31 +114,32 @@ def evaluate(
 
     Args:
         paths: Recordings, folders to search, or manifests.
-        classifier: The classifiers to compare.
-        features: The feature sets to compare; by default all, with `auto` first.
+        classifier: The classifiers to compare, or `all`.
+        feature_set: The feature sets to compare; by default all, with `auto` first.
         views: Columns of the events, such as a reading time, that join the signals.
         by: The column whose values are held out in turn.
         repeats: How many balanced random draws are made of the training trials.
         personal: Whether to compare with models fitted to each participant's own trials.
         shuffle: Whether to shuffle each participant's classes first, as a control.
-        refits: How often to evaluate again on shuffled classes, for an exact p-value.
+        permutations: How often to evaluate again on shuffled classes, for an exact p-value.
         seed: The source of every random choice.
+        detector: The artifact detector: a `frisson.eda.Model`, its path or its name.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
         **options: See `frisson.events.TrialOptions`.
     """
     check_keywords(options, TrialOptions)
     settings = to_json(
-        classifiers=names(classifier),
-        features=names(features),
+        classifiers=classifiers(classifier, "relevance"),
+        feature_sets=names(feature_set),
         views=names(views),
         by=by,
         repeats=repeats,
         personal=personal,
         shuffle=shuffle,
-        refits=refits,
+        permutations=permutations,
         seed=seed,
     )
-    with inputs_of(paths, options) as inputs, progress_bar(progress) as show:
+    with inputs_of(paths, detector, options) as inputs, progress_bar(progress) as show:
         found = _native.evaluate_relevance(inputs, cutting_of(options), settings, show)
     return Evaluation._from_native(found)
 
@@ -143,10 +148,11 @@ def train(
     paths: Paths,
     *,
     classifier: str = "bemkl",
-    features: FeatureSet | None = None,
+    feature_set: FeatureSet | None = None,
     views: str | Sequence[str] | None = None,
     repeats: int = 5,
     seed: int = 0,
+    detector: eda.Model | PathLike | None = None,
     progress: bool | None = None,
     **options: Unpack[TrialOptions],
 ) -> Model:
@@ -154,14 +160,14 @@ def train(
     check_keywords(options, TrialOptions)
     settings = to_json(
         classifiers=[classifier],
-        features=names(features),
+        feature_sets=names(feature_set),
         views=names(views),
         repeats=repeats,
         seed=seed,
     )
-    with inputs_of(paths, options) as inputs, progress_bar(progress) as show:
-        model, losses = _native.train_relevance(inputs, cutting_of(options), settings, show)
-    Results._from_native(losses)
+    with inputs_of(paths, detector, options) as inputs, progress_bar(progress) as show:
+        model, results = _native.train_relevance(inputs, cutting_of(options), settings, show)
+    warn(results)
     return Model(model)
 
 

@@ -9,12 +9,21 @@ import pandas as pd
 from typing_extensions import Unpack
 
 from frisson import _native
-from frisson._bridge import PathLike, Paths, check_keywords, listed, progress_bar, to_json
-from frisson.desk import Measuring, _cutting, _given, _warn
+from frisson._bridge import (
+    PathLike,
+    Paths,
+    check_keywords,
+    classifiers,
+    listed,
+    progress_bar,
+    to_json,
+)
+from frisson._results import Results, main_table, warn
+from frisson.desk import Measuring, _cutting, _given
 
 __all__ = ["Evaluation", "Model", "Options", "evaluate", "train"]
 
-_Classifier = Literal["knn", "svm", "naive-bayes"]
+_Classifier = Literal["knn", "svm", "naive-bayes", "all"]
 
 
 class Options(Measuring, total=False):
@@ -46,33 +55,34 @@ class Options(Measuring, total=False):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Evaluation:
+class Evaluation(Results):
     """How the method did on people it had not seen. The tables are those of the files.
 
     Attributes:
-        verdict: The result in a sentence, which says whether it beats chance.
-        caveats: What a reader must know before quoting it.
         scores: A row for each model, the recipe's own result first.
         folds: A row for each model and held-out group.
         predictions: A row for each model and block.
         roc: The points of each model's ROC curve.
         permutations: Each model's accuracy under each shuffle of the labels.
         exclusions: What was left out, and why.
-        html: The report.
     """
 
-    verdict: str
-    caveats: list[str]
     scores: pd.DataFrame
     folds: pd.DataFrame
     predictions: pd.DataFrame
     roc: pd.DataFrame
     permutations: pd.DataFrame
     exclusions: pd.DataFrame
-    html: str
 
-    def __repr__(self) -> str:
-        return "\n".join([self.verdict, *self.caveats])
+    @property
+    def verdict(self) -> str:
+        """The result in a sentence, which says whether it beats chance."""
+        return self.findings[0]
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader must know before quoting it."""
+        return self.findings[1:]
 
 
 class Model:
@@ -102,7 +112,7 @@ class Model:
         self,
         paths: Paths,
         *,
-        block_s: float | None = None,
+        block: float | None = None,
         decimal: Literal["point", "comma"] | None = None,
         progress: bool | None = None,
     ) -> pd.DataFrame:
@@ -110,15 +120,13 @@ class Model:
 
         Args:
             paths: Desk logs, files of recorded blocks, folders or manifests.
-            block_s: Cut raw logs into blocks of this length.
+            block: Cut raw logs into blocks of this many seconds.
             decimal: How to read a number such as 1,234, where the file does not settle it.
             progress: Whether to show a bar; by default, in a terminal or a notebook.
         """
         reading = to_json(decimal=decimal)
         with progress_bar(progress) as show:
-            table, failures = self._native.predict(listed(paths), block_s, reading, show)
-        _warn(failures)
-        return table
+            return main_table(self._native.predict(listed(paths), block, reading, show))
 
     def __repr__(self) -> str:
         return f"A stress model on {', '.join(self.features)}. {self._trust}"
@@ -127,7 +135,6 @@ class Model:
 def evaluate(
     manifest: PathLike,
     *,
-    out: PathLike | None = None,
     progress: bool | None = None,
     **options: Unpack[Options],
 ) -> Evaluation:
@@ -136,22 +143,18 @@ def evaluate(
     Args:
         manifest: A table of `recording`, `participant` and `condition` (`neutral`, `stress` or
             `baseline`).
-        out: A folder to write the tables and the report to.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
         options: See `Options`.
     """
     with progress_bar(progress) as show:
-        found = _native.stress_evaluate(manifest, out, *_job(options), show)
-    tables, verdict, caveats, html, failures = found
-    _warn(failures)
-    return Evaluation(verdict=verdict, caveats=caveats, html=html, **tables)
+        return Evaluation._from_native(_native.stress_evaluate(manifest, *_job(options), show))
 
 
 def train(manifest: PathLike, *, progress: bool | None = None, **options: Unpack[Options]) -> Model:
     """Fit a model to a whole study. It carries its held-out accuracy. Arguments as `evaluate`."""
     with progress_bar(progress) as show:
-        native, failures = _native.StressModel.train(manifest, *_job(options), show)
-    _warn(failures)
+        native, results = _native.StressModel.train(manifest, *_job(options), show)
+    warn(results)
     return Model(native)
 
 
@@ -159,9 +162,9 @@ def _job(options: Mapping[str, Any]) -> tuple[str, str]:
     check_keywords(options, Options)
     method = _given(options, "recipe", "signals", "normalise", "permutations", "seed")
     method["devices"] = options.get("device")
-    for field, keyword in [("classifiers", "classifier"), ("neighbours", "neighbours")]:
-        if keyword in options:
-            method[field] = listed(options[keyword])
+    method["classifiers"] = classifiers(options.get("classifier", "knn"), "stress")
+    if "neighbours" in options:
+        method["neighbours"] = listed(options["neighbours"])
     labelling = _given(options, "by", "classes")
     job = to_json(cutting=_cutting(options), labelling=labelling, method=method)
     return job, to_json(decimal=options.get("decimal"))

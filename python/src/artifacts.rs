@@ -4,46 +4,24 @@ use std::path::PathBuf;
 
 use frisson::{
     Error,
-    artifacts::{self, Comparison, Labels, Settings, Study, find_sources},
+    artifacts::{self, Comparison, ImpactSettings, Settings, Study},
     formats::ReadOptions,
     progress::Progress,
 };
-use pyo3::{prelude::*, types::PyDict};
+use pyo3::prelude::*;
 
 use crate::{
-    convert::{self, frame, parse},
+    convert::{self, parse},
     eda::Model,
-    errors::raise,
+    results::Results,
     work,
 };
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let names = artifacts::CLASSIFIERS.map(|classifier| classifier.to_string());
-    module.add("ARTIFACT_CLASSIFIERS", names)?;
-    module.add_class::<ArtifactResults>()?;
     module.add_function(wrap_pyfunction!(train_artifacts, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate_artifacts, module)?)?;
     module.add_function(wrap_pyfunction!(rater_agreement, module)?)?;
     module.add_function(wrap_pyfunction!(artifact_impact, module)?)
-}
-
-/// Tables, and a page about them.
-#[pyclass(frozen, module = "frisson._native")]
-struct ArtifactResults(artifacts::Results);
-
-#[pymethods]
-impl ArtifactResults {
-    fn tables<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        convert::frames(py, self.0.tables.iter().cloned())
-    }
-
-    fn page(&self) -> &str {
-        &self.0.report
-    }
-
-    fn save(&self, folder: PathBuf, format: &str) -> PyResult<PathBuf> {
-        self.0.write(&folder, parse(format)?).map_err(raise)
-    }
 }
 
 /// The recordings, the labels, how to read them, the settings, and a model to start from.
@@ -60,7 +38,7 @@ struct Training {
 impl TrainingFields<'_> {
     fn resolve(self) -> PyResult<Training> {
         let Self(recordings, labels, reading, settings, start_from) = self;
-        let start_from = start_from.map(|model| model.get().0.clone());
+        let start_from = start_from.map(Model::of);
         let settings = Settings { start_from, ..parse(&settings)? };
         Ok(Training { recordings, labels, reading: convert::reading(&reading)?, settings })
     }
@@ -68,9 +46,13 @@ impl TrainingFields<'_> {
 
 impl Training {
     fn study(&self, progress: &dyn Progress) -> Result<Study, Error> {
-        let sources = find_sources(&self.recordings, &self.reading)?;
-        let labels = Labels::read(&self.labels, &self.reading)?;
-        Study::load(&sources, &labels, self.settings.protocol(), progress)
+        Study::read(
+            &self.recordings,
+            &self.labels,
+            &self.reading,
+            self.settings.protocol(),
+            progress,
+        )
     }
 }
 
@@ -82,58 +64,48 @@ fn train_artifacts(training: TrainingFields<'_>, show: &Bound<'_, PyAny>) -> PyR
     })
 }
 
-/// The results, and what a reader must know of them.
 #[pyfunction]
 fn evaluate_artifacts(
     training: TrainingFields<'_>,
     comparison: &str,
     models: Vec<Bound<'_, Model>>,
     show: &Bound<'_, PyAny>,
-) -> PyResult<(ArtifactResults, Vec<String>)> {
+) -> PyResult<Results> {
     let training = training.resolve()?;
-    let models = models.iter().map(|model| model.get().0.clone()).collect();
+    let models = models.into_iter().map(Model::of).collect();
     let comparison = Comparison { models, ..parse(comparison)? };
-    work::run_watched(show.py(), Some(show), move |progress| {
+    Results::of(show, move |progress| {
         let study = training.study(progress)?;
-        let evaluation = artifacts::evaluate(&study, &training.settings, &comparison, progress)?;
-        Ok((ArtifactResults(evaluation.results()), evaluation.caveats()))
+        artifacts::evaluate(&study, &training.settings, &comparison, progress)?.results()
     })
 }
 
 #[pyfunction]
-fn rater_agreement<'py>(
-    py: Python<'py>,
+fn rater_agreement(
     labels: PathBuf,
     recordings: Option<PathBuf>,
     reading: &str,
     flat_windows: &str,
-) -> PyResult<Bound<'py, PyAny>> {
-    let (reading, flat_windows) = (convert::reading(reading)?, parse(flat_windows)?);
-    let table = work::run_watched(py, None, move |progress| {
-        let sources = recordings.map(|path| find_sources(&path, &reading)).transpose()?;
-        let labels = Labels::read(&labels, &reading)?;
-        artifacts::agreement(&labels.all_votes(sources.as_deref(), flat_windows, progress)?)
-    })?;
-    frame(py, table)
+    show: &Bound<'_, PyAny>,
+) -> PyResult<Results> {
+    let (reading, flat_windows) = (convert::reading(reading)?, convert::named(flat_windows)?);
+    Results::of(show, move |progress| {
+        artifacts::agreement_in(&labels, recordings.as_deref(), flat_windows, &reading, progress)
+    })
 }
 
-/// `choices` is the JSON of the recipe and the truth.
 #[pyfunction]
 fn artifact_impact(
     recordings: PathBuf,
     labels: Option<PathBuf>,
     reading: &str,
-    choices: &str,
+    settings: &str,
     model: Option<Bound<'_, Model>>,
     show: &Bound<'_, PyAny>,
-) -> PyResult<ArtifactResults> {
-    let (reading, (recipe, truth)) = (convert::reading(reading)?, parse(choices)?);
-    let model = model.map(|model| model.get().0.clone());
-    work::run_watched(show.py(), Some(show), move |progress| {
-        let sources = find_sources(&recordings, &reading)?;
-        let labels = labels.map(|path| Labels::read(&path, &reading)).transpose()?;
-        let labels = labels.as_ref().map(|labels| (labels, truth));
-        let impact = artifacts::impact(&sources, labels, model.as_ref(), recipe, progress)?;
-        Ok(ArtifactResults(impact.results()))
+) -> PyResult<Results> {
+    let reading = convert::reading(reading)?;
+    let settings = ImpactSettings { model: model.map(Model::of), ..parse(settings)? };
+    Results::of(show, move |progress| {
+        artifacts::impact(&recordings, labels.as_deref(), &settings, &reading, progress)
     })
 }

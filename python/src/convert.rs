@@ -1,6 +1,7 @@
 //! Values on their way between Python and the library.
 
 use frisson::{
+    VERSION,
     formats::{DateOrder, DecimalMark, ReadOptions},
     signal::{Rate, parse_time_zone},
     table::{Table, Values},
@@ -13,7 +14,7 @@ use pyo3::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use crate::errors::bad_setting;
+use crate::errors::{bad_setting, exception};
 
 /// A table as a data frame, typed as `pandas.read_csv` would type its file.
 pub fn frame(py: Python<'_>, table: Table) -> PyResult<Bound<'_, PyAny>> {
@@ -55,6 +56,24 @@ pub fn frames(
 /// Settings from their JSON.
 pub fn parse<T: DeserializeOwned>(json: &str) -> PyResult<T> {
     from_value(serde_json::from_str(json).map_err(bad_setting)?)
+}
+
+/// A choice, such as a recipe, by its name.
+pub fn named<T: DeserializeOwned>(name: &str) -> PyResult<T> {
+    from_value(name.into())
+}
+
+/// Plain data as MessagePack.
+pub fn pickle(value: &impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec_named(value).expect("plain data serialises")
+}
+
+/// The data that some version of frisson pickled.
+pub fn unpickle<T: DeserializeOwned>(version: &str, bytes: &[u8]) -> PyResult<T> {
+    rmp_serde::from_slice(bytes).map_err(|_| {
+        let what = format!("this result of frisson {version} does not load in {VERSION}");
+        exception("ReadError", format!("{what}; run the analysis again"))
+    })
 }
 
 /// Some defaults, with the fields that a JSON object gives in their place.

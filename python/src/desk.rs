@@ -3,49 +3,30 @@
 use std::{path::PathBuf, sync::Arc};
 
 use frisson::{
-    Error,
     desk::{self, Cutting, Detail},
-    formats, output,
+    output,
     stress::{self, Job, Labelled},
-    table::{Format, Table},
 };
-use pyo3::{prelude::*, types::PyDict};
+use pyo3::prelude::*;
 
 use crate::{
-    convert::{self, frame, frames, parse},
+    convert::{self, parse},
     errors::raise,
+    results::Results,
     work::run_watched,
 };
 
-/// A table, and what is wrong with each recording that is missing from it.
-type Partial<'py> = (Bound<'py, PyAny>, Vec<String>);
-/// The tables, the verdict, the caveats, the page, and the failures.
-type Evaluated<'py> = (Bound<'py, PyDict>, String, Vec<String>, String, Vec<String>);
-
-fn messages(failures: &[(String, Error)]) -> Vec<String> {
-    failures.iter().map(|(_, error)| error.to_string()).collect()
-}
-
-fn partial(py: Python<'_>, (table, failures): (Table, Vec<String>)) -> PyResult<Partial<'_>> {
-    Ok((frame(py, table)?, failures))
-}
-
 #[pyfunction]
-fn desk_features<'py>(
+fn desk_features(
     paths: Vec<PathBuf>,
     cutting: &str,
     private: bool,
     reading: &str,
-    show: &Bound<'py, PyAny>,
-) -> PyResult<Partial<'py>> {
+    show: &Bound<'_, PyAny>,
+) -> PyResult<Results> {
     let (cutting, options) = (parse::<Cutting>(cutting)?, convert::reading(reading)?);
     let detail = if private { Detail::Private } else { Detail::Full };
-    let found = run_watched(show.py(), Some(show), move |progress| {
-        let sources = formats::desk::discover(&paths, &options)?;
-        let loaded = desk::load(&sources, &cutting, detail, progress)?;
-        Ok((desk::features(&loaded), messages(&loaded.failures)))
-    })?;
-    partial(show.py(), found)
+    Results::of(show, move |progress| desk::features(&paths, &cutting, detail, &options, progress))
 }
 
 #[pyfunction]
@@ -55,28 +36,16 @@ fn desk_simulate(out: PathBuf, plan: &str, show: &Bound<'_, PyAny>) -> PyResult<
 }
 
 #[pyfunction]
-fn stress_evaluate<'py>(
+fn stress_evaluate(
     manifest: PathBuf,
-    out: Option<PathBuf>,
     job: &str,
     reading: &str,
-    show: &Bound<'py, PyAny>,
-) -> PyResult<Evaluated<'py>> {
+    show: &Bound<'_, PyAny>,
+) -> PyResult<Results> {
     let (job, options) = (parse::<Job>(job)?, convert::reading(reading)?);
-    let (tables, verdict, caveats, page, failures) =
-        run_watched(show.py(), Some(show), move |progress| {
-            let study = Labelled::read(&manifest, &job, &options, progress)?;
-            let found = study.evaluate(progress)?;
-            out.map(|out| found.write(&out, Format::Csv)).transpose()?;
-            Ok((
-                found.tables(),
-                found.verdict(),
-                found.caveats(),
-                found.report(),
-                messages(&study.failures),
-            ))
-        })?;
-    Ok((frames(show.py(), tables)?, verdict, caveats, page, failures))
+    Results::of(show, move |progress| {
+        Labelled::read(&manifest, &job, &options, progress)?.evaluate(progress)
+    })
 }
 
 #[pyclass(frozen, module = "frisson._native")]
@@ -104,11 +73,12 @@ impl StressModel {
         job: &str,
         reading: &str,
         show: &Bound<'_, PyAny>,
-    ) -> PyResult<(Self, Vec<String>)> {
+    ) -> PyResult<(Self, Results)> {
         let (job, options) = (parse::<Job>(job)?, convert::reading(reading)?);
         run_watched(show.py(), Some(show), move |progress| {
             let study = Labelled::read(&manifest, &job, &options, progress)?;
-            Ok((Self(study.train(progress)?.into()), messages(&study.failures)))
+            let (model, results) = study.train(progress)?;
+            Ok((Self(model.into()), results.into()))
         })
     }
 
@@ -123,19 +93,17 @@ impl StressModel {
         (features.collect(), serde_json::json!(held_out).to_string(), stress::trust(&held_out))
     }
 
-    fn predict<'py>(
+    fn predict(
         &self,
         paths: Vec<PathBuf>,
         block_s: Option<f64>,
         reading: &str,
-        show: &Bound<'py, PyAny>,
-    ) -> PyResult<Partial<'py>> {
+        show: &Bound<'_, PyAny>,
+    ) -> PyResult<Results> {
         let (model, options) = (Arc::clone(&self.0), convert::reading(reading)?);
-        let found = run_watched(show.py(), Some(show), move |progress| {
-            let found = stress::predict(&paths, &model, block_s, &options, progress)?;
-            Ok((found.table, messages(&found.failures)))
-        })?;
-        partial(show.py(), found)
+        Results::of(show, move |progress| {
+            stress::predict(&paths, &model, block_s, &options, progress)
+        })
     }
 }
 

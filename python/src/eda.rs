@@ -5,7 +5,7 @@ use std::{path::PathBuf, slice, sync::Arc};
 use frisson::{
     Error, VERSION,
     artifacts::Labels,
-    eda::{self, Method, Overview, Recipe, Settings, artifacts, simulate::Plan, tables},
+    eda::{self, Method, Overview, Settings, artifacts, simulate::Plan, tables},
     formats::choose_eda,
     output,
 };
@@ -35,6 +35,12 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[pyclass(frozen, module = "frisson._native")]
 pub struct Model(pub artifacts::Model);
 
+impl Model {
+    pub fn of(object: Bound<'_, Self>) -> artifacts::Model {
+        object.get().0.clone()
+    }
+}
+
 #[pymethods]
 impl Model {
     #[new]
@@ -61,27 +67,23 @@ impl Model {
     }
 }
 
-/// The fields of `frisson.eda._method.Method`.
+/// The recipe, the JSON of the settings that differ from it, the detector and the label table.
 #[derive(FromPyObject)]
 pub struct MethodFields<'py>(String, String, Option<Bound<'py, Model>>, Option<PathBuf>);
 
 impl MethodFields<'_> {
-    pub fn resolve(self) -> PyResult<Method> {
+    pub fn resolve(self, reading: &str) -> PyResult<Method> {
         let Self(recipe, overrides, model, labels) = self;
         let mut method =
-            Method::new(convert::overlay(&Settings::of(recipe_named(&recipe)?), &overrides)?);
+            Method::new(convert::overlay(&Settings::of(convert::named(&recipe)?), &overrides)?);
         if let Some(model) = model {
-            method.model = model.get().0.clone();
+            method.model = Model::of(model);
         }
         if let Some(labels) = labels {
-            method.labels = Labels::read(&labels, &Default::default()).map_err(raise)?;
+            method.labels = Labels::read(&labels, &convert::reading(reading)?).map_err(raise)?;
         }
         Ok(method)
     }
-}
-
-fn recipe_named(name: &str) -> PyResult<Recipe> {
-    convert::parse(&serde_json::json!(name).to_string())
 }
 
 /// An analysed recording. It is built from, and pickled as, its MessagePack.
@@ -92,14 +94,11 @@ struct Analysis(Arc<(String, eda::Analysis)>);
 impl Analysis {
     #[new]
     fn unpickle(version: &str, bytes: &[u8]) -> PyResult<Self> {
-        rmp_serde::from_slice(bytes).map(|named| Self(Arc::new(named))).map_err(|_| {
-            let message = format!("this result of frisson {version} does not load in {VERSION}; analyse the recording again");
-            exception("ReadError", message)
-        })
+        Ok(Self(Arc::new(convert::unpickle(version, bytes)?)))
     }
 
     fn __getnewargs__(&self) -> (&'static str, Vec<u8>) {
-        (VERSION, rmp_serde::to_vec_named(&*self.0).expect("plain data serialises"))
+        (VERSION, convert::pickle(&*self.0))
     }
 
     /// Its name, start and notes.
@@ -154,7 +153,7 @@ fn analyze(
     reading: &str,
     method: MethodFields<'_>,
 ) -> PyResult<Analysis> {
-    let (input, mut method) = (Input::new(data, reading)?, method.resolve()?);
+    let (input, mut method) = (Input::new(data, reading)?, method.resolve(reading)?);
     work::run(py, move || {
         let (source, recording) = input.load()?;
         method.prepare(slice::from_ref(&source))?;
@@ -172,7 +171,7 @@ fn step<'py>(
     reading: &str,
     method: MethodFields<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (input, mut method) = (Input::new(data, reading)?, method.resolve()?);
+    let (input, mut method) = (Input::new(data, reading)?, method.resolve(reading)?);
     let table = work::run(py, move || {
         let (source, recording) = input.load()?;
         method.prepare(slice::from_ref(&source))?;
@@ -194,7 +193,7 @@ fn decompose<'py>(
     recipe: &str,
     checked: bool,
 ) -> PyResult<(Array<'py>, Array<'py>, Array<'py>, f64)> {
-    let (input, recipe) = (Input::new(data, reading)?, recipe_named(recipe)?);
+    let (input, recipe) = (Input::new(data, reading)?, convert::named(recipe)?);
     let (parts, rate) = work::run(py, move || {
         let (source, recording) = input.load()?;
         let channel = match recording.channels.first().filter(|_| !checked) {

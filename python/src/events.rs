@@ -6,16 +6,11 @@ use frisson::{
     events::{self, Inputs},
     output, relevance,
 };
-use pyo3::{prelude::*, types::PyDict};
+use pyo3::prelude::*;
 
-use crate::{
-    convert, eda,
-    errors::{bad_setting, raise},
-    work,
-};
+use crate::{convert, eda, errors::raise, results::Results, work};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<EventResults>()?;
     module.add_class::<RelevanceModel>()?;
     module.add_function(wrap_pyfunction!(analyze_events, module)?)?;
     module.add_function(wrap_pyfunction!(evaluate_relevance, module)?)?;
@@ -30,29 +25,8 @@ struct InputFields<'py>(Vec<PathBuf>, Option<PathBuf>, String, Option<Bound<'py,
 impl InputFields<'_> {
     fn resolve(self) -> PyResult<Inputs> {
         let Self(paths, events, reading, detector) = self;
-        let detector = detector.map(|model| model.get().0.clone());
+        let detector = detector.map(eda::Model::of);
         Ok(Inputs { paths, events, options: convert::reading(&reading)?, detector })
-    }
-}
-
-#[pyclass(frozen, module = "frisson._native")]
-struct EventResults(Arc<events::Results>);
-
-#[pymethods]
-impl EventResults {
-    fn tables<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        convert::frames(py, self.0.tables.iter().cloned())
-    }
-
-    /// The findings, the notes and the problems.
-    fn messages(&self) -> (Vec<String>, Vec<String>, Vec<String>) {
-        (self.0.summary.clone(), self.0.notes.clone(), self.0.failures.clone())
-    }
-
-    fn save(&self, py: Python<'_>, folder: PathBuf, format: &str) -> PyResult<()> {
-        let format = format.parse().map_err(|_| bad_setting("format must be csv or parquet"))?;
-        let results = Arc::clone(&self.0);
-        work::run(py, move || results.write(&folder, format))
     }
 }
 
@@ -61,11 +35,9 @@ fn analyze_events(
     inputs: InputFields<'_>,
     cutting: &str,
     show: &Bound<'_, PyAny>,
-) -> PyResult<EventResults> {
+) -> PyResult<Results> {
     let (inputs, cutting) = (inputs.resolve()?, convert::parse(cutting)?);
-    work::run_watched(show.py(), Some(show), move |progress| {
-        Ok(EventResults(events::analyze(&inputs, &cutting, progress)?.into()))
-    })
+    Results::of(show, move |progress| events::analyze(&inputs, &cutting, progress))
 }
 
 #[pyfunction]
@@ -74,12 +46,10 @@ fn evaluate_relevance(
     cutting: &str,
     settings: &str,
     show: &Bound<'_, PyAny>,
-) -> PyResult<EventResults> {
+) -> PyResult<Results> {
     let (inputs, cutting, settings) =
         (inputs.resolve()?, convert::parse(cutting)?, convert::parse(settings)?);
-    work::run_watched(show.py(), Some(show), move |progress| {
-        Ok(EventResults(relevance::evaluate(&inputs, &cutting, &settings, progress)?.into()))
-    })
+    Results::of(show, move |progress| relevance::evaluate(&inputs, &cutting, &settings, progress))
 }
 
 #[pyfunction]
@@ -88,12 +58,12 @@ fn train_relevance(
     cutting: &str,
     settings: &str,
     show: &Bound<'_, PyAny>,
-) -> PyResult<(RelevanceModel, EventResults)> {
+) -> PyResult<(RelevanceModel, Results)> {
     let (inputs, cutting, settings) =
         (inputs.resolve()?, convert::parse(cutting)?, convert::parse(settings)?);
     work::run_watched(show.py(), Some(show), move |progress| {
         let (model, results) = relevance::train(&inputs, &cutting, &settings, progress)?;
-        Ok((RelevanceModel(model.into()), EventResults(results.into())))
+        Ok((RelevanceModel(model.into()), results.into()))
     })
 }
 
@@ -114,7 +84,7 @@ impl RelevanceModel {
 
     #[staticmethod]
     fn load(path: PathBuf) -> PyResult<Self> {
-        Ok(Self(relevance::load(&path).map_err(raise)?.into()))
+        Ok(Self(relevance::load_model(&path).map_err(raise)?.into()))
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
@@ -130,12 +100,10 @@ impl RelevanceModel {
         inputs: InputFields<'_>,
         selection: &str,
         show: &Bound<'_, PyAny>,
-    ) -> PyResult<EventResults> {
+    ) -> PyResult<Results> {
         let (inputs, selection) = (inputs.resolve()?, convert::parse(selection)?);
         let model = Arc::clone(&self.0);
-        work::run_watched(show.py(), Some(show), move |progress| {
-            Ok(EventResults(relevance::predict(&inputs, &model, &selection, progress)?.into()))
-        })
+        Results::of(show, move |progress| relevance::predict(&inputs, &model, &selection, progress))
     }
 }
 

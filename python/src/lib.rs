@@ -12,12 +12,14 @@ mod errors;
 mod events;
 mod experiment;
 mod recording;
+mod results;
 mod search;
 mod study;
 mod work;
 
-use std::ffi::OsString;
+use std::{collections::HashMap, ffi::OsString};
 
+use frisson::artifacts::Classifier;
 use pyo3::prelude::*;
 
 /// As in the command: page faults would otherwise be up to half of a large read.
@@ -30,12 +32,24 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| frisson_cli::run(arguments))
 }
 
+/// What `classifier="all"` stands for in each module.
+fn all_classifiers() -> HashMap<&'static str, Vec<&'static str>> {
+    let names = |all: &[Classifier]| all.iter().map(Into::into).collect();
+    HashMap::from([
+        ("artifacts", names(&frisson::artifacts::CLASSIFIERS)),
+        ("relevance", names(&frisson::relevance::Settings::all_classifiers())),
+        ("stress", names(&frisson::stress::Settings::CLASSIFIERS)),
+    ])
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", frisson::VERSION)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(work::set_threads, module)?)?;
     module.add_function(wrap_pyfunction!(work::last_job_s, module)?)?;
+    module.add("ALL_CLASSIFIERS", all_classifiers())?;
+    module.add_class::<results::Results>()?;
     artifacts::register(module)?;
     recording::register(module)?;
     eda::register(module)?;

@@ -34,12 +34,12 @@ impl Study {
         intervals: &str,
         outputs: &str,
     ) -> PyResult<Self> {
-        let reading = convert::reading(reading)?;
         let options = Options {
-            method: method.resolve()?,
+            method: method.resolve(reading)?,
             intervals: convert::parse(intervals)?,
             outputs: convert::parse(outputs)?,
         };
+        let reading = convert::reading(reading)?;
         work::run(py, move || Ok(Self(Arc::new(eda::Study::new(&paths, &reading, options, out)?))))
     }
 

@@ -79,7 +79,7 @@ def test_real_typing_with_repeats_and_lost_releases_agrees_with_pandas(data, tmp
 
 
 def test_simulated_pressure_agrees_with_pandas(tmp_path):
-    manifest = frisson.desk.simulate(tmp_path, participants=1, days=1, writing_s=60)
+    manifest = frisson.desk.simulate(tmp_path, participants=1, days=1, writing=60)
     for _, row in frisson.desk.features(manifest).iterrows():
         path = tmp_path / row.recording
         pressure = pd.read_csv(path.with_suffix(".keyboard.csv"), index_col="time_s").bottom_left

@@ -102,10 +102,10 @@ def test_a_slip_is_named(study, options, message):
 
 
 def test_an_evaluation_is_the_same_on_any_number_of_threads(study, command, tmp_path):
-    found = frisson.relevance.evaluate(study, **rated(study), features="m1", refits=19)
+    found = frisson.relevance.evaluate(study, **rated(study), feature_set="m1", permutations=19)
     assert found.scores.accuracy[0] > 0.9
     assert found.scores.p_refit[0] == 0.05
-    flags = ["--rating", "rating", "--features", "m1", "--threads", 1, "--out", tmp_path]
+    flags = ["--rating", "rating", "--feature-set", "m1", "--threads", 1, "--out", tmp_path]
     command("relevance", "evaluate", study, "--events", study / "events.csv", *flags)
     written = pd.read_csv(tmp_path / "predictions.csv")
     np.testing.assert_allclose(written.probability, found.predictions.probability, rtol=1e-12)
@@ -117,15 +117,15 @@ def test_a_saved_model_judges_a_new_persons_unrated_events(study, command, tmp_p
     events = write_person(tmp_path, 99).drop(columns="rating")
     events.loc[len(events)] = ["p99.csv", 189]
     found = pickle.loads(pickle.dumps(model)).predict(tmp_path / "p99.csv", events=events)
-    assert list(found.predictions.predicted[:12] == "relevant") == [r > 7 for r in RATINGS]
-    assert np.isnan(found.predictions.probability[12])
-    assert found.predictions.reason[12] == "outside-recording"
+    assert list(found.predicted[:12] == "relevant") == [r > 7 for r in RATINGS]
+    assert np.isnan(found.probability[12])
+    assert found.reason[12] == "outside-recording"
 
     events.to_csv(tmp_path / "events.csv", index=False)
     flags = ["--events", tmp_path / "events.csv", "--model", tmp_path / "model.json"]
     command("relevance", "predict", tmp_path / "p99.csv", *flags, "--out", tmp_path / "out.csv")
     written = pd.read_csv(tmp_path / "out.csv")
-    np.testing.assert_allclose(written.probability, found.predictions.probability)
+    np.testing.assert_allclose(written.probability, found.probability)
     with pytest.raises(frisson.ModelError, match="not a usable relevance model"):
         frisson.relevance.Model.load(tmp_path / "events.csv")
 
@@ -158,7 +158,7 @@ def test_the_face_studys_anova_agrees_with_pingouin(data):
 
 
 def test_faces_are_told_apart_in_unseen_people_unless_shuffled(data):
-    settings = {"classes": ["angry", "happy"], "features": "auto"}
+    settings = {"classes": ["angry", "happy"], "feature_set": "auto"}
     real, shuffled = (
         frisson.relevance.evaluate(data / "faces", shuffle=shuffle, **settings).scores.loc[0]
         for shuffle in [False, True]

@@ -163,7 +163,7 @@ def test_with_no_desktop_it_says_so(command, tmp_path):
 
 def test_the_firmware_samples_steadily_and_a_check_shows_it(board, command, tmp_path):
     with board("keyboard", tmp_path / "port", seconds=6) as process:
-        flags = ["--check", "--port", tmp_path / "port", "--duration", 2]
+        flags = ["--check", "--pressure", tmp_path / "port", "--duration", 2]
         shown = command("desk", "record", *flags, env=HEADLESS).stdout
         shortest_us, longest_us = map(int, process.stdout.read().split()[-2:])
     # 1, 2, 3 and 4 volts of 5, as simavr converts them.
@@ -178,7 +178,10 @@ def test_a_dropped_board_is_announced_marked_and_reconnected(board, desktop, tmp
         size = (out / "a.mouse.csv").stat().st_size
         wait_until(lambda: (out / "a.mouse.csv").stat().st_size > size + 3000)
 
-    with board("mouse", port) as first, recorder(desktop, out, "--raw", "--port", port) as terminal:
+    with (
+        board("mouse", port) as first,
+        recorder(desktop, out, "--raw", "--pressure", port) as terminal,
+    ):
         wait_for_more_readings()
         first.kill()
         port.unlink()

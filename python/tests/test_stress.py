@@ -10,7 +10,7 @@ import frisson
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     out = tmp_path_factory.mktemp("study")
-    return frisson.desk.simulate(out, participants=8, days=2, writing_s=40, effect=1)
+    return frisson.desk.simulate(out, participants=8, days=2, writing=40, effect=1)
 
 
 def test_the_published_null_result_is_reported_as_one(data):
@@ -50,11 +50,11 @@ def test_a_model_judges_new_people_and_declines_thin_blocks(study, tmp_path):
     assert model.held_out["participants"] == 8
 
     new = frisson.desk.simulate(
-        tmp_path / "new", participants=8, days=1, writing_s=40, effect=1, seed=1
+        tmp_path / "new", participants=8, days=1, writing=40, effect=1, seed=1
     )
     found = model.predict(new)
     assert (found.stress == (found.condition == "stress")).mean() > 0.8
-    thin = model.predict(new, block_s=5)
+    thin = model.predict(new, block=5)
     assert thin.stress.isna().all()
     assert thin.reason.str.contains("fewer than 50").all()
 

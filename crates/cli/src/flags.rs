@@ -1,17 +1,21 @@
 //! Flags that several commands share.
 
-use std::{error::Error, str::FromStr};
+use std::{error::Error, path::PathBuf, str::FromStr};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use frisson::{
+    Results,
+    artifacts::Classifier,
     formats::{DateOrder, DecimalMark, ReadOptions},
+    output,
     signal::{Rate, Unit, parse_time_zone},
+    table::Format,
 };
 use frisson_app::Listener;
 use jiff::tz::TimeZone;
 use strum::VariantNames;
 
-use crate::terminal::{report_note, say};
+use crate::terminal::{Outcome, conclude, report_note, say};
 
 /// Parses one of an enum's names, which `--help` then lists.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -19,6 +23,57 @@ where
     T: VariantNames + FromStr<Err: Error + Send + Sync> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+/// Parses one of the `allowed` classifiers, or the word `all` for those of `all`.
+pub(crate) fn classifiers(
+    allowed: &[Classifier],
+    all: impl Into<Vec<Classifier>>,
+) -> impl TypedValueParser<Value = Vec<Classifier>> {
+    let (names, all) = (allowed.iter().map(<&str>::from), all.into());
+    PossibleValuesParser::new(names.chain(["all"]))
+        .map(move |name| name.parse().map_or(all.clone(), |one| vec![one]))
+}
+
+/// Where a command's results go.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct OutFlags {
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The format of the tables
+    #[arg(long, default_value_t, value_parser = one_of::<Format>())]
+    format: Format,
+}
+
+impl OutFlags {
+    /// Describes `--out` for a command whose result is one table.
+    pub(crate) fn for_one_table(out: clap::Arg) -> clap::Arg {
+        out.value_name("PATH").help("The folder for the results, or a .csv or .parquet file")
+    }
+
+    /// Writes the results, and says what came of the job.
+    pub(crate) fn deliver(&self, results: &Results) -> Outcome {
+        conclude(results, Some(&results.write(&self.out, self.format)?))
+    }
+}
+
+/// Where a trained model goes.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct ModelOutFlag {
+    /// The model file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl ModelOutFlag {
+    /// Writes the model, and says what came of its training.
+    pub(crate) fn deliver(&self, json: String, results: &Results) -> Outcome {
+        output::write_file(&self.out, json)?;
+        conclude(results, Some(&self.out))
+    }
 }
 
 /// What a file may not say for itself.

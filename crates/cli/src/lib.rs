@@ -20,7 +20,7 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Threads to use [default: one for each core]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", display_order = 900)]
     threads: Option<NonZeroUsize>,
 }
 

@@ -4,9 +4,10 @@ use std::{
     error::Error,
     fmt::Display,
     io::{self, Write},
+    path::Path,
 };
 
-use frisson::progress::Progress;
+use frisson::{Results, progress::Progress, report::text::counted};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// How a command ends.
@@ -25,6 +26,21 @@ pub fn report_error(message: impl Display) {
 /// Prints something that the user should know, and that stopped nothing.
 pub fn report_note(message: impl Display) {
     writeln!(io::stderr(), "note: {message}").ok();
+}
+
+/// Says what came of a job and where it is. The job has failed if anything could not be done.
+pub fn conclude(results: &Results, written: Option<&Path>) -> Outcome {
+    results.notes.iter().for_each(report_note);
+    results.problems.iter().for_each(report_error);
+    results.findings.iter().for_each(say);
+    if let Some(path) = written {
+        let is_page = path.extension().is_some_and(|extension| extension == "html");
+        say(format_args!("{} {}", if is_page { "Open" } else { "Wrote" }, path.display()));
+    }
+    match results.problems.len() {
+        0 => Ok(()),
+        count => Err(format!("finished with {}; the rest is done", counted(count, "error")).into()),
+    }
 }
 
 /// A progress bar, drawn only on a terminal and cleared when dropped.

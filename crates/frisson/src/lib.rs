@@ -12,10 +12,13 @@ pub mod hash;
 pub mod info;
 pub mod live;
 pub mod lookup;
+mod model_file;
 pub mod output;
 pub mod progress;
 pub mod relevance;
+mod results;
 pub mod review;
+pub mod scores;
 pub mod search;
 pub mod stress;
 pub mod study;
@@ -26,6 +29,7 @@ pub use frisson_formats as formats;
 pub use frisson_report as report;
 pub use frisson_signal as signal;
 pub use frisson_table as table;
+pub use results::Results;
 
 /// The version of this library.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

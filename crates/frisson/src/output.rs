@@ -53,6 +53,16 @@ impl Folder {
         Self { path: path.to_owned(), is_private: false, ledger: LEDGER }
     }
 
+    /// The folder of a single output, created if need be, and the file's name in it.
+    pub(crate) fn around(path: &Path) -> Result<(Self, String), Error> {
+        let name =
+            path.file_name().ok_or_else(|| Error::io(path)(io::ErrorKind::IsADirectory.into()))?;
+        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let parent = parent.unwrap_or(Path::new("."));
+        fs::create_dir_all(parent).map_err(Error::io(parent))?;
+        Ok((Self::at(parent), name.to_string_lossy().into_owned()))
+    }
+
     /// The same folder, writing files that only their owner can read.
     #[must_use]
     pub fn private(self) -> Self {
@@ -157,12 +167,8 @@ impl Folder {
 
 /// Writes one file, such as a model, with the care that a [`Folder`] takes.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    let name =
-        path.file_name().ok_or_else(|| Error::io(path)(io::ErrorKind::IsADirectory.into()))?;
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let parent = parent.unwrap_or(Path::new("."));
-    fs::create_dir_all(parent).map_err(Error::io(parent))?;
-    Folder::at(parent).write(&name.to_string_lossy(), contents)
+    let (folder, name) = Folder::around(path)?;
+    folder.write(&name, contents)
 }
 
 #[cfg(test)]

@@ -46,9 +46,24 @@ impl Confusion {
         self.true_negatives + self.false_positives
     }
 
+    /// All the rows.
+    pub fn rows(&self) -> usize {
+        self.positives() + self.negatives()
+    }
+
+    /// Whether some rows are truly positive and some truly negative.
+    pub fn has_both_classes(&self) -> bool {
+        self.positives() > 0 && self.negatives() > 0
+    }
+
+    /// The counts by true class and then by call, with the negative first.
+    pub fn matrix(&self) -> [[usize; 2]; 2] {
+        [[self.true_negatives, self.false_positives], [self.false_negatives, self.true_positives]]
+    }
+
     /// The share of rows called rightly.
     pub fn accuracy(&self) -> Option<f64> {
-        ratio(self.true_positives + self.true_negatives, self.positives() + self.negatives())
+        ratio(self.true_positives + self.true_negatives, self.rows())
     }
 
     /// The share of positive calls that are right; `None` if there were none.
@@ -70,12 +85,12 @@ impl Confusion {
     /// Cohen's κ between truth and prediction; `None` unless the truth holds both classes, since
     /// with one it would be 0 however good the predictions were.
     pub fn kappa(&self) -> Option<f64> {
-        let positive = ratio(self.positives(), self.positives() + self.negatives())?;
+        let positive = ratio(self.positives(), self.rows())?;
         let called = self.true_positives + self.false_positives;
-        let called = ratio(called, self.positives() + self.negatives())?;
+        let called = ratio(called, self.rows())?;
         let chance = positive * called + (1.0 - positive) * (1.0 - called);
         let kappa = (self.accuracy()? - chance) / (1.0 - chance);
-        (self.positives() > 0 && self.negatives() > 0).then_some(kappa)
+        self.has_both_classes().then_some(kappa)
     }
 }
 

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray, VariantNames};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
 use crate::baseline::Baseline;
 use crate::linear::Independent;
@@ -23,6 +23,7 @@ use crate::{
     Deserialize,
     Display,
     EnumString,
+    IntoStaticStr,
     VariantArray,
     VariantNames,
 )]

@@ -15,6 +15,11 @@ pub fn notice(message: &str) -> Markup {
     html! { p.notice role="note" { (message) } }
 }
 
+/// A [`notice`] for each message.
+pub fn notices(messages: &[String]) -> Markup {
+    html! { @for message in messages { (notice(message)) } }
+}
+
 /// Sentences as a list; nothing when there are none.
 pub fn list(items: &[String]) -> Markup {
     html! { @if !items.is_empty() { ul { @for item in items { li { (item) } } } } }
@@ -48,6 +53,18 @@ pub fn table(table: &Table) -> Markup {
             } } } }
         } }
     }
+}
+
+/// Held-out predictions by true class and then by call, with the negative class first.
+pub fn confusion(classes: [&str; 2], counts: [[usize; 2]; 2]) -> Markup {
+    let truth = Table::new("confusion", "A class").text(
+        "Truth",
+        "The true class",
+        classes.map(String::from),
+    );
+    table(&classes.iter().enumerate().fold(truth, |table, (call, class)| {
+        table.count(format!("Called {class}"), "By the model", counts.map(|row| row[call]))
+    }))
 }
 
 pub(crate) fn cell(values: &Values, row: usize) -> String {

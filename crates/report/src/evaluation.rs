@@ -5,7 +5,7 @@ use std::ops::Range;
 use frisson_table::Table;
 use maud::{Markup, html};
 
-use crate::{Axis, Figure, Page, blocks, text};
+use crate::{Axis, Figure, Page, Report, blocks, report::Figures, text};
 
 const FEATURES_SHOWN: usize = 12;
 /// As many as the figures have colours.
@@ -79,8 +79,9 @@ pub struct Mistake<'a> {
 }
 
 impl EvaluationPage<'_> {
-    /// The HTML document.
-    pub fn render(&self) -> String {
+    /// The page and its figures.
+    pub fn render(&self) -> Report {
+        let mut figures = Figures::default();
         let windows = self.confusion.as_flattened().iter().sum();
         let headline: Vec<_> =
             self.headline.iter().map(|&(label, score)| (label, text::number(score))).collect();
@@ -91,18 +92,19 @@ impl EvaluationPage<'_> {
             self.by,
             self.protocol
         );
-        Page::new("Evaluation", self.model)
+        let html = Page::new("Artifact evaluation", self.model)
             .subtitle(subtitle)
-            .block(html! { @for caveat in &self.caveats { (blocks::notice(caveat)) } })
+            .block(blocks::notices(&self.caveats))
             .block(blocks::headline(&headline))
             .section("Scores", self.tables())
-            .section(&format!("By {}", self.by), self.bars())
-            .section("Every threshold", self.thresholds())
-            .section("Confusion matrix", self.confusion())
-            .section("Feature importance", self.features())
+            .section(&format!("By {}", self.by), self.bars(&mut figures))
+            .section("Every threshold", self.thresholds(&mut figures))
+            .section("Confusion matrix", blocks::confusion(["clean", "artifact"], self.confusion))
+            .section("Feature importance", self.features(&mut figures))
             .section("Worst misses", mistakes(&self.missed))
             .section("Worst false alarms", mistakes(&self.false_alarms))
-            .finish()
+            .finish();
+        figures.beside(html)
     }
 
     fn tables(&self) -> Markup {
@@ -115,7 +117,7 @@ impl EvaluationPage<'_> {
         }
     }
 
-    fn bars(&self) -> Markup {
+    fn bars(&self, figures: &mut Figures) -> Markup {
         let axes =
             (Axis::categories(self.by, &self.fold_names), Axis::spanning("Score", 0.0..=1.0));
         let figure = Figure::new(format!("Scores by {}", self.by), axes.0, axes.1).wide();
@@ -131,17 +133,15 @@ impl EvaluationPage<'_> {
                 format!("Labels of one class only, so no κ or precision: {}.", one_class.join(", "))
             }
         };
-        blocks::figure(&figure, &caption)
+        figures.show("folds.svg", figure, &caption)
     }
 
-    fn thresholds(&self) -> Markup {
+    fn thresholds(&self, figures: &mut Figures) -> Markup {
         if self.curves.is_empty() {
             return Markup::default();
         }
         let share = |label| Axis::spanning(label, 0.0..=1.0);
-        let mut roc =
-            Figure::new("ROC curve", share("Share of clean windows flagged"), share("Recall"))
-                .guide([(0.0, 0.0), (1.0, 1.0)]);
+        let mut roc = Figure::roc("clean windows");
         let mut precision =
             Figure::new("Precision and recall", share("Recall"), share("Precision"));
         for curves in self.curves.iter().take(CURVES_SHOWN) {
@@ -153,22 +153,12 @@ impl EvaluationPage<'_> {
             all => format!("The first {CURVES_SHOWN} of {all} detectors."),
         };
         blocks::side_by_side([
-            blocks::figure(&roc, "The dashed line is chance."),
-            blocks::figure(&precision, &which),
+            figures.show("roc.svg", roc, "The dashed line is chance."),
+            figures.show("precision-recall.svg", precision, &which),
         ])
     }
 
-    fn confusion(&self) -> Markup {
-        let [clean, artifact] = self.confusion;
-        blocks::table(
-            &Table::new("confusion", "The windows with one label")
-                .text("Raters", "The label", ["clean", "artifact"])
-                .count("Called clean", "By the detector", [clean[0], artifact[0]])
-                .count("Flagged", "By the detector", [clean[1], artifact[1]]),
-        )
-    }
-
-    fn features(&self) -> Markup {
+    fn features(&self, figures: &mut Figures) -> Markup {
         if self.importance.is_empty() {
             return Markup::default();
         }
@@ -179,7 +169,7 @@ impl EvaluationPage<'_> {
             .bars("importance", top.map(|&(_, importance)| importance));
         let caption = "For trees, the share of their gain; otherwise the held-out AUC that is lost \
                        when the feature is shuffled. Features that are alike share their credit.";
-        blocks::figure(&figure, caption)
+        figures.show("importance.svg", figure, caption)
     }
 }
 

@@ -7,16 +7,7 @@ use frisson_events::{
 use frisson_table::Table;
 use maud::{Markup, html};
 
-use crate::{Axis, Figure, Page, blocks, text};
-
-/// A page, and its figures as files of their own.
-#[derive(Debug, Clone)]
-pub struct Report {
-    /// The page.
-    pub html: String,
-    /// Each figure's file name and text.
-    pub figures: Vec<(String, String)>,
-}
+use crate::{Axis, Figure, Page, Report, blocks, report::Figures, text};
 
 /// What the page shows.
 #[derive(Debug, Clone, Copy)]
@@ -36,50 +27,59 @@ pub struct EventsPage<'a> {
     /// A sentence on the artifact detector.
     pub detector: &'a str,
     /// Why recordings were skipped.
-    pub failures: &'a [String],
+    pub problems: &'a [String],
     /// What was left out or odd.
     pub notes: &'a [String],
 }
 
-/// The page, and its figures as files.
-pub fn events_page(input: &EventsPage) -> Report {
-    let EventsPage { study, averages, .. } = *input;
-    let mut figures = Vec::new();
-    let mut plot = |aggregate| average_figures(study, averages, aggregate, &mut figures);
-    let (means, medians) = (plot(Aggregate::Mean), plot(Aggregate::Median));
-    let findings = averages.iter().filter(|average| average.aggregate == Aggregate::Mean);
-    let findings: Vec<String> = findings.map(|average| average_finding(study, average)).collect();
-    let html = Page::new("Event-locked analysis", study.classes().join(", "))
-        .block(blocks::headline(&[
-            ("Participants", study.participants().len().to_string()),
-            ("Trials", study.trials.len().to_string()),
-            ("Channels", study.channels().len().to_string()),
-            ("Window", format!("{} to {} s", study.settings.window[0], study.settings.window[1])),
-        ]))
-        .block(skipped(input.failures))
-        .section("Grand averages", html! { (means) (blocks::folded("Medians", medians)) })
-        .section(
-            "Analysis of variance",
-            html! { (blocks::list(&findings)) (blocks::table(input.anova)) },
-        )
-        .section(
-            "Scores",
-            html! { p { "Means of the participants' means." } (blocks::table(input.scores)) },
-        )
-        .section("Left out", left_out(input.notes, input.exclusions))
-        .section(
-            "Method",
-            html! {
-                p { (preparation(study)) " " (scoring(&study.settings, input.detector)) }
-                (blocks::folded("Each recording's channels", blocks::table(input.channels)))
-            },
-        )
-        .finish();
-    Report { html, figures }
+impl EventsPage<'_> {
+    /// The page and its figures.
+    pub fn render(&self) -> Report {
+        let Self { study, averages, .. } = *self;
+        let mut figures = Figures::default();
+        let mut plot = |aggregate| average_figures(study, averages, aggregate, &mut figures);
+        let (means, medians) = (plot(Aggregate::Mean), plot(Aggregate::Median));
+        let html = Page::new("Event-locked analysis", study.classes().join(", "))
+            .block(blocks::headline(&[
+                ("Participants", study.participants().len().to_string()),
+                ("Trials", study.trials.len().to_string()),
+                ("Channels", study.channels().len().to_string()),
+                (
+                    "Window",
+                    format!("{} to {} s", study.settings.window[0], study.settings.window[1]),
+                ),
+            ]))
+            .block(skipped(self.problems))
+            .section("Grand averages", html! { (means) (blocks::folded("Medians", medians)) })
+            .section(
+                "Analysis of variance",
+                html! { (blocks::list(&self.findings())) (blocks::table(self.anova)) },
+            )
+            .section(
+                "Scores",
+                html! { p { "Means of the participants' means." } (blocks::table(self.scores)) },
+            )
+            .section("Left out", left_out(self.notes, self.exclusions))
+            .section(
+                "Methods",
+                html! {
+                    p { (preparation(study)) " " (scoring(&study.settings, self.detector)) }
+                    (blocks::folded("Each recording's channels", blocks::table(self.channels)))
+                },
+            )
+            .finish();
+        figures.beside(html)
+    }
+
+    /// A line on each channel.
+    pub fn findings(&self) -> Vec<String> {
+        let means = self.averages.iter().filter(|average| average.aggregate == Aggregate::Mean);
+        means.map(|average| average_finding(self.study, average)).collect()
+    }
 }
 
 /// A line on the effect that matters most: the classes' differing course, or for one class, time.
-pub fn average_finding(study: &Study, average: &Average) -> String {
+fn average_finding(study: &Study, average: &Average) -> String {
     let (name, effect) = match study.classes().len() {
         1 => ("time", average.effects[1]),
         _ => ("class × time", average.effects[2]),
@@ -96,24 +96,27 @@ pub fn average_finding(study: &Study, average: &Average) -> String {
     format!("{}: {name} {test}, with {participants}", study.channels()[average.channel].name)
 }
 
-/// A figure for each channel, which is also added to `files`.
+/// A figure for each channel.
 pub(crate) fn average_figures(
     study: &Study,
     averages: &[Average],
     aggregate: Aggregate,
-    files: &mut Vec<(String, String)>,
+    figures: &mut Figures,
 ) -> Markup {
     let shown = |average: &Average| {
-        let figure = average_figure(study, average);
-        let name = format!("{aggregate}-{}.svg", average.channel + 1);
-        let caption = format!(
-            "The {aggregate} of {}, with its 95% band. Saved as {name}.",
-            text::counted(average.participants, "participant")
-        );
-        files.push((name, figure.to_svg()));
-        blocks::figure(&figure, &caption)
+        let participants = text::counted(average.participants, "participant");
+        let caption = format!("The {aggregate} of {participants}, with its 95% band.");
+        let file = format!("{aggregate}-{}.svg", file_word(study, average.channel));
+        figures.show(&file, average_figure(study, average), &caption)
     };
     blocks::side_by_side(averages.iter().filter(|it| it.aggregate == aggregate).map(shown))
+}
+
+/// A channel's name as part of a file's, with its number too unless the name is a plain word.
+fn file_word(study: &Study, channel: usize) -> String {
+    let name = study.channels()[channel].name.to_lowercase();
+    let plain: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+    if plain == name { plain } else { format!("{plain}-{}", channel + 1) }
 }
 
 fn average_figure(study: &Study, average: &Average) -> Figure {
@@ -139,8 +142,8 @@ fn average_figure(study: &Study, average: &Average) -> Figure {
     )
 }
 
-pub(crate) fn skipped(failures: &[String]) -> Markup {
-    html! { @for failure in failures { (blocks::notice(&format!("Skipped {failure}"))) } }
+pub(crate) fn skipped(problems: &[String]) -> Markup {
+    html! { @for problem in problems { (blocks::notice(&format!("Skipped {problem}"))) } }
 }
 
 pub(crate) fn left_out(notes: &[String], exclusions: &Table) -> Markup {

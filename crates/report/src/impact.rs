@@ -4,7 +4,7 @@ use frisson_signal::stats;
 use frisson_table::Table;
 use maud::{Markup, html};
 
-use crate::{Axis, Figure, Page, blocks, text};
+use crate::{Axis, Figure, Page, Report, blocks, report::Figures, text};
 
 const QUALITY_BINS: usize = 10;
 
@@ -28,8 +28,8 @@ pub struct ImpactPage<'a> {
 }
 
 impl ImpactPage<'_> {
-    /// The HTML document.
-    pub fn render(&self) -> String {
+    /// The page and its figures.
+    pub fn render(&self) -> Report {
         let qualities = || self.qualities.iter().copied();
         let headline = [
             ("Periods", self.qualities.len().to_string()),
@@ -44,31 +44,25 @@ impl ImpactPage<'_> {
             }
             (blocks::table(&self.differences))
         };
-        let figures = blocks::side_by_side([
-            self.quality(),
-            self.responses(),
-            spread(
-                "Rise time by movement",
-                "Movement",
-                "Mean rise time (s)",
-                &self.rise_by_movement,
-            ),
-            spread(
-                "Range by temperature",
-                "Skin temperature",
-                "Range (µS)",
-                &self.range_by_temperature,
-            ),
+        let mut figures = Figures::default();
+        let rise = ["Rise time by movement", "Movement", "Mean rise time (s)"];
+        let range = ["Range by temperature", "Skin temperature", "Range (µS)"];
+        let drawn = blocks::side_by_side([
+            self.quality(&mut figures),
+            self.responses(&mut figures),
+            spread("rise-by-movement.svg", rise, &self.rise_by_movement, &mut figures),
+            spread("range-by-temperature.svg", range, &self.range_by_temperature, &mut figures),
         ]);
-        Page::new("Impact", "What artifacts, movement and temperature change")
+        let html = Page::new("Impact", "What artifacts, movement and temperature change")
             .subtitle(format!("Artifacts according to {}.", self.artifacts_from))
             .block(blocks::headline(&headline))
-            .section("Figures 7 to 10 of the paper, on these recordings", figures)
+            .section("Figures 7 to 10 of the paper, on these recordings", drawn)
             .section("Each measure with and without each factor", differences)
-            .finish()
+            .finish();
+        figures.beside(html)
     }
 
-    fn quality(&self) -> Markup {
+    fn quality(&self, figures: &mut Figures) -> Markup {
         let width = 100 / QUALITY_BINS;
         let mut counts = [0.0; QUALITY_BINS];
         for &quality in &self.qualities {
@@ -80,25 +74,34 @@ impl ImpactPage<'_> {
             Axis::categories("Quality", bins),
             Axis::linear("Periods"),
         );
-        blocks::figure(&figure.bars("periods", counts), "100 is a period with nothing against it.")
+        figures.show(
+            "quality.svg",
+            figure.bars("periods", counts),
+            "100 is a period with nothing against it.",
+        )
     }
 
-    fn responses(&self) -> Markup {
+    fn responses(&self, figures: &mut Figures) -> Markup {
         let axes = (Axis::linear("Artifact windows"), Axis::linear("Responses lost"));
         let figure = Figure::new("Responses that go with the artifacts", axes.0, axes.1)
             .points("period", self.responses_lost.iter().copied());
         let caption = match self.correlation {
             Some((rho, p_value)) => {
-                format!("Spearman's ρ = {}, p = {}.", text::number(rho), text::number(p_value))
+                format!("Spearman's ρ = {}, {}.", text::number(rho), text::p_value(Some(p_value)))
             }
             None => "Too few periods, or too little variation, for a correlation.".into(),
         };
-        blocks::figure(&figure, &caption)
+        figures.show("responses-lost.svg", figure, &caption)
     }
 }
 
 /// Each group's periods as dots, beside their median and quartiles.
-fn spread(title: &str, factor: &str, measure: &str, groups: &[(String, Vec<f64>)]) -> Markup {
+fn spread(
+    file: &str,
+    [title, factor, measure]: [&str; 3],
+    groups: &[(String, Vec<f64>)],
+    figures: &mut Figures,
+) -> Markup {
     if groups.iter().all(|(_, values)| values.is_empty()) {
         return html! { p.muted { (title) ": no period has both readings." } };
     }
@@ -117,5 +120,5 @@ fn spread(title: &str, factor: &str, measure: &str, groups: &[(String, Vec<f64>)
             placed().map(|(place, values)| (place, at(values, 0.25), at(values, 0.75))),
         )
         .points("median", placed().map(|(place, values)| (place, at(values, 0.5))));
-    blocks::figure(&figure, "Each grey dot is a period; the line spans the middle half of them.")
+    figures.show(file, figure, "Each grey dot is a period; the line spans the middle half of them.")
 }

@@ -18,13 +18,14 @@
 
 pub mod blocks;
 pub mod evaluation;
-mod events;
+pub mod events;
 mod figure;
 pub mod impact;
 mod methods;
 mod page;
 mod recording;
-mod relevance;
+pub mod relevance;
+mod report;
 pub mod stress;
 mod strip;
 mod study;
@@ -32,10 +33,9 @@ pub mod text;
 mod timeline;
 mod words;
 
-pub use events::{EventsPage, Report, average_finding, events_page};
 pub use figure::{Axis, Figure};
 pub use page::Page;
 pub use recording::recording_page;
-pub use relevance::{RelevancePage, relevance_page};
-pub use study::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage, StudyReport, study_page};
+pub use report::Report;
+pub use study::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage, study_page};
 pub use timeline::Timeline;

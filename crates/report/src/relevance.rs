@@ -11,6 +11,7 @@ use maud::html;
 use crate::{
     Axis, Figure, Page, Report, blocks,
     events::{average_figures, left_out, preparation, skipped},
+    report::Figures,
     text,
 };
 
@@ -35,59 +36,63 @@ pub struct RelevancePage<'a> {
     pub ranking: &'a Table,
     /// The count of what was left out.
     pub exclusions: &'a Table,
+    /// What a reader must know before quoting the scores.
+    pub caveats: &'a [String],
     /// Why recordings were skipped.
-    pub failures: &'a [String],
+    pub problems: &'a [String],
     /// What was left out or odd.
     pub notes: &'a [String],
 }
 
-/// The page, and its figures as files.
-pub fn relevance_page(input: &RelevancePage) -> Report {
-    let RelevancePage { dataset, main, folds, .. } = *input;
-    let (study, scores) = (dataset.study, main.scores());
-    let by_fold = fold_figure(&main.name, &dataset.settings.by, folds);
-    let mut figures = vec![("accuracy.svg".to_owned(), by_fold.to_svg())];
-    let averages = average_figures(study, input.averages, Aggregate::Mean, &mut figures);
-    let caption = "Balanced accuracy, with 95% bootstrap intervals over trials. The dashed line is \
-                   chance. Saved as accuracy.svg.";
-    let ranked_on = match study.settings.recipe {
-        Recipe::Default => "Ranked on everyone, for reading only: each fold ranked its own.",
-        Recipe::Paper => "Ranked on the half of the participants that no model was tested on.",
-    };
-    let control = "The classes were shuffled as a control, so these scores should be at chance.";
-    let html = Page::new("Relevance evaluation", study.classes().join(" against "))
+impl RelevancePage<'_> {
+    /// The page and its figures.
+    pub fn render(&self) -> Report {
+        let Self { dataset, main, folds, .. } = *self;
+        let (study, scores) = (dataset.study, main.scores());
+        let by_fold = fold_figure(&main.name, &dataset.settings.by, folds);
+        let mut figures = Figures::default();
+        let averages = average_figures(study, self.averages, Aggregate::Mean, &mut figures);
+        let caption = "Balanced accuracy, with 95% bootstrap intervals over trials. The dashed line is \
+                   chance.";
+        let ranked_on = match study.settings.recipe {
+            Recipe::Default => "Ranked on everyone, for reading only: each fold ranked its own.",
+            Recipe::Paper => "Ranked on the half of the participants that no model was tested on.",
+        };
+        let html = Page::new("Relevance evaluation", study.classes().join(" against "))
         .subtitle(format!("{}, with each {} held out in turn", main.name, dataset.settings.by))
         .block(blocks::headline(&[
             ("Accuracy", text::number(scores.confusion.accuracy())),
             ("AUC", text::number(scores.auc)),
-            ("Against chance", text::p_value(input.p_value)),
+            ("Against chance", text::p_value(self.p_value)),
             ("Folds", folds.len().to_string()),
             ("Trials", main.predictions.len().to_string()),
         ]))
-        .block(html! { @if dataset.settings.shuffle { (blocks::notice(control)) } })
-        .block(skipped(input.failures))
-        .section("Held-out trials", blocks::table(input.scores))
+        .block(blocks::notices(self.caveats))
+        .block(skipped(self.problems))
+        .section("Scores", blocks::table(self.scores))
         .section(
             "Fold by fold",
-            html! { (blocks::figure(&by_fold, caption)) (blocks::table(input.chance)) },
+            html! { (figures.show("folds.svg", by_fold, caption)) (blocks::table(self.chance)) },
         )
         .section("Grand averages", averages)
-        .section("Features", html! { p { (ranked_on) } (blocks::table(input.ranking)) })
-        .section("Left out", left_out(input.notes, input.exclusions))
-        .section("Method", html! { p { (preparation(study)) " " (protocol(dataset)) } })
+        .section("Features", html! { p { (ranked_on) } (blocks::table(self.ranking)) })
+        .section("Left out", left_out(self.notes, self.exclusions))
+        .section("Methods", html! { p { (preparation(study)) " " (protocol(dataset)) } })
         .finish();
-    Report { html, figures }
+        figures.beside(html)
+    }
 }
 
 fn fold_figure(model: &str, by: &str, folds: &[FoldScore]) -> Figure {
-    let mut scored: Vec<_> = folds.iter().filter_map(|it| Some((it.accuracy?, it))).collect();
+    let mut scored: Vec<_> =
+        folds.iter().filter_map(|it| Some((it.balanced_accuracy?, it))).collect();
     scored.sort_by(|first, second| second.0.total_cmp(&first.0));
     let placed = || (0..).map(f64::from).zip(&scored);
     let intervals = placed().filter_map(|(x, (_, fold))| {
         fold.interval.as_ref().map(|interval| (x, *interval.start(), *interval.end()))
     });
     let x = Axis::categories(format!("Held-out {by}"), scored.iter().map(|(_, fold)| fold.name));
-    Figure::new(model, x, Axis::spanning("Accuracy", 0.0..=1.0))
+    Figure::new(model, x, Axis::spanning("Balanced accuracy", 0.0..=1.0))
         .wide()
         .guide([(-0.5, 0.5), (scored.len() as f64 - 0.5, 0.5)])
         .intervals("", intervals)

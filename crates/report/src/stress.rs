@@ -4,7 +4,8 @@ use frisson_table::Table;
 use maud::{Markup, html};
 
 use crate::{
-    Axis, Figure, Page, blocks,
+    Axis, Figure, Page, Report, blocks,
+    report::Figures,
     text::{MISSING, number, percent},
 };
 
@@ -62,8 +63,9 @@ pub struct StressPage<'a> {
 }
 
 impl StressPage<'_> {
-    /// The HTML document.
-    pub fn render(&self) -> String {
+    /// The page and its figures.
+    pub fn render(&self) -> Report {
+        let mut figures = Figures::default();
         let main = &self.comparisons[0];
         let headline = [
             ("Accuracy", percent(main.accuracy)),
@@ -71,22 +73,23 @@ impl StressPage<'_> {
             ("Permutation p", p_value(main.p_value)),
             ("AUC", number(self.auc)),
         ];
-        let curves = [Some(self.roc()), self.permutations(main.accuracy)];
-        Page::new("Stress evaluation", &self.title)
+        let curves = [Some(self.roc(&mut figures)), self.permutations(main.accuracy, &mut figures)];
+        let html = Page::new("Stress evaluation", &self.title)
             .subtitle(&self.subtitle)
             .block(blocks::headline(&headline))
             .block(blocks::notice(&self.verdict))
             .section("Before you quote this", blocks::list(&self.caveats))
-            .section("Timing, pressure and both", self.comparison())
+            .section("Scores", self.comparison())
             .section("Against chance", blocks::side_by_side(curves.into_iter().flatten()))
-            .section("Verdicts", self.confusion())
-            .section("Each held-out group", self.by_group())
-            .section("Features chosen", self.features())
+            .section("Confusion matrix", blocks::confusion(["neutral", "stress"], self.confusion))
+            .section("Each held-out group", self.by_group(&mut figures))
+            .section("Features chosen", self.features(&mut figures))
             .section(
-                "Exclusions",
+                "Left out",
                 html! { @if self.exclusions.rows() > 0 { (blocks::table(&self.exclusions)) } },
             )
-            .finish()
+            .finish();
+        figures.beside(html)
     }
 
     fn comparison(&self) -> Markup {
@@ -122,30 +125,17 @@ impl StressPage<'_> {
         }
     }
 
-    fn confusion(&self) -> Markup {
-        let column = |verdict: usize| self.confusion.map(|condition| condition[verdict]);
-        let table = Table::new("confusion", "A condition")
-            .text("Condition", "What the blocks were recorded under", ["neutral", "stress"])
-            .count("Called neutral", "Held-out blocks", column(0))
-            .count("Called stressed", "Held-out blocks", column(1));
-        blocks::table(&table)
-    }
-
-    fn roc(&self) -> Markup {
-        let axes = ["Neutral blocks called stressed", "Stressed blocks called stressed"];
-        let [x, y] = axes.map(|label| Axis::spanning(label, 0.0..=1.0));
-        let empty = Figure::new("ROC", x, y).guide([(0.0, 0.0), (1.0, 1.0)]);
+    fn roc(&self, figures: &mut Figures) -> Markup {
+        let empty = Figure::roc("neutral blocks");
         let figure = self
             .curves
             .iter()
             .fold(empty, |figure, (name, curve)| figure.line(name, curve.iter().copied()));
-        blocks::figure(
-            &figure,
-            "Held-out blocks. For k-NN, each point is a number of votes. The dashed line is chance.",
+        figures.show("roc.svg", figure, "Held-out blocks. For k-NN, each point is a number of votes. The dashed line is chance.",
         )
     }
 
-    fn permutations(&self, accuracy: f64) -> Option<Markup> {
+    fn permutations(&self, accuracy: f64, figures: &mut Figures) -> Option<Markup> {
         let mut counts = [0.0; BINS];
         for shuffled in self.shuffled {
             counts[((shuffled * BINS as f64) as usize).min(BINS - 1)] += 1.0;
@@ -158,24 +148,26 @@ impl StressPage<'_> {
         let figure = Figure::new("Permutation test", x, Axis::linear("Shuffles"))
             .line("shuffled labels", steps)
             .line("true labels", [(100.0 * accuracy, 0.0), (100.0 * accuracy, tallest)]);
-        Some(blocks::figure(
-            &figure,
+        Some(figures.show(
+            "permutations.svg",
+            figure,
             "The whole procedure, choice of features included, repeated on shuffled labels.",
         ))
     }
 
-    fn by_group(&self) -> Markup {
+    fn by_group(&self, figures: &mut Figures) -> Markup {
         let figure = shares("Accuracy by group", ["Held out", "Accuracy (%)"], &self.groups);
         let half = [(-0.5, 50.0), (self.groups.len() as f64 - 0.5, 50.0)];
-        blocks::figure(
-            &figure.guide(half),
+        figures.show(
+            "folds.svg",
+            figure.guide(half),
             "With a few blocks each, these vary widely by chance alone.",
         )
     }
 
-    fn features(&self) -> Markup {
+    fn features(&self, figures: &mut Figures) -> Markup {
         let figure = shares("Use of each feature", ["Feature", "Folds (%)"], &self.chosen);
-        blocks::figure(&figure, "The share of folds whose subset had each feature.")
+        figures.show("features.svg", figure, "The share of folds whose subset had each feature.")
     }
 }
 

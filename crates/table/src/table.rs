@@ -34,7 +34,7 @@ pub enum Format {
 }
 
 /// A column's cells.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Values {
     /// Measurements; NaN is an empty cell.
     Number(Vec<f64>),
@@ -55,7 +55,7 @@ impl Values {
 }
 
 /// A named and described column.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     /// The header, with the unit as a suffix.
     pub name: Text,

@@ -36,3 +36,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model {self.name!r}: {self.description}"
+
+
+def detector(model: Model | PathLike | None) -> _native.Model | None:
+    """A model, its file or its name, for the native module."""
+    if model is None:
+        return None
+    return (model if isinstance(model, Model) else Model.load(model))._inner

@@ -11,7 +11,7 @@ import pandas as pd
 
 from frisson import _native
 from frisson._bridge import PathLike, as_file, listed, to_json
-from frisson.eda._model import Model
+from frisson.eda._model import Model, detector
 from frisson.errors import SettingError
 from frisson.recording import Reading, Recording, from_samples
 
@@ -81,9 +81,6 @@ def input_of(data: Data, options: Mapping[str, Any]) -> PathLike | Recording:
 
 @contextmanager
 def method_of(options: Mapping[str, Any], folder: Path | None = None) -> Iterator[Method]:
-    model = options.get("model")
-    if model is not None and not isinstance(model, Model):
-        model = Model.load(model)
     settings = to_json(
         threshold_us=options.get("threshold"),
         period_s=options.get("period"),
@@ -92,8 +89,7 @@ def method_of(options: Mapping[str, Any], folder: Path | None = None) -> Iterato
         min_clean_share=options.get("min_clean_share"),
     )
     with as_file(options.get("labels"), "labels", folder) as labels:
-        detector = None if model is None else model._inner
-        yield options.get("recipe", "default"), settings, detector, labels
+        yield options.get("recipe", "default"), settings, detector(options.get("model")), labels
 
 
 @contextmanager

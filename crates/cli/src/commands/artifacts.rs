@@ -1,22 +1,20 @@
 use std::path::PathBuf;
 
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::BoolishValueParser;
 use frisson::{
-    Error,
+    Error, Results,
     artifacts::{
-        self, CLASSIFIERS, Classifier, Comparison, FlatWindows, Labels, Metric, Pipeline, Recipe,
-        Results, Rival, Settings, Study, Truth, find_sources, load_model,
+        self, CLASSIFIERS, Classifier, Comparison, FlatWindows, ImpactSettings, Metric, Pipeline,
+        Recipe, Rival, Settings, Study, Truth, load_model,
     },
     formats::ReadOptions,
-    output::{self, Folder},
-    report::text,
     table::Format,
 };
-use strum::VariantNames;
+use strum::VariantArray;
 
 use crate::{
-    flags::{ReadFlags, one_of},
-    terminal::{Bar, Outcome, report_note, say},
+    flags::{ModelOutFlag, OutFlags, ReadFlags, classifiers, one_of},
+    terminal::{Bar, Outcome, conclude},
 };
 
 /// Train and compare artifact detectors on your own labels
@@ -28,23 +26,22 @@ pub enum Artifacts {
     Impact(Impact),
 }
 
-/// Trains a detector on labelled recordings, for `frisson eda --model`
+/// Train a detector on labelled recordings, for `frisson eda --model`
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   frisson artifacts train recordings.csv --labels labels.csv --out model.json
   frisson artifacts train recordings.csv --labels labels.csv --start-from built-in --out model.json")]
 pub struct Train {
-    /// The model file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: ModelOutFlag,
     #[command(flatten)]
     training: TrainingFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
 
-/// Scores detectors on recordings that they were not trained on
+/// Score detectors on recordings that they were not trained on
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -61,7 +58,7 @@ pub struct Evaluate {
     /// Other detectors to score on the same folds
     #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = one_of::<Rival>())]
     compare: Vec<Rival>,
-    /// A model to score as it is: a file, built-in, paper, guidelines or edaqa; may be repeated
+    /// A detector to score as it is: a file, built-in, paper, guidelines or edaqa; may be repeated
     #[arg(long, value_name = "MODEL")]
     model: Vec<PathBuf>,
     #[command(flatten)]
@@ -70,7 +67,7 @@ pub struct Evaluate {
     read: ReadFlags,
 }
 
-/// Shows how well raters agree: the percentage, and Cohen's and Fleiss' κ
+/// Show how well raters agree: the percentage, and Cohen's and Fleiss' κ
 #[derive(Debug, clap::Args)]
 pub struct Agreement {
     /// The recordings, to check the labels against
@@ -78,20 +75,20 @@ pub struct Agreement {
     /// The table of labels: recording,start_s,end_s,rater,label
     #[arg(long, value_name = "FILE")]
     labels: PathBuf,
-    /// A folder to write the table to
-    #[arg(long, value_name = "DIR")]
+    /// The folder for the results, or a .csv or .parquet file [default: only print them]
+    #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// The format of the table
+    /// The format of the tables
     #[arg(long, default_value_t, value_parser = one_of::<Format>())]
     format: Format,
     /// Whether windows with next to no slope count
-    #[arg(long, default_value_t, value_parser = one_of::<FlatWindows>())]
+    #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<FlatWindows>())]
     flat_windows: FlatWindows,
     #[command(flatten)]
     read: ReadFlags,
 }
 
-/// Shows how artifacts, movement and temperature change the usual measures
+/// Show how artifacts, movement and temperature change the usual measures
 #[derive(Debug, clap::Args)]
 pub struct Impact {
     /// A manifest, a folder to search, or one recording
@@ -115,16 +112,6 @@ pub struct Impact {
 }
 
 #[derive(Debug, clap::Args)]
-struct OutFlags {
-    /// The folder for the tables and the report
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// The format of the tables
-    #[arg(long, default_value_t, value_parser = one_of::<Format>())]
-    format: Format,
-}
-
-#[derive(Debug, clap::Args)]
 struct TrainingFlags {
     /// A manifest, a folder to search, or one recording
     manifest: PathBuf,
@@ -135,13 +122,13 @@ struct TrainingFlags {
     #[arg(long, default_value_t, value_parser = one_of::<Pipeline>())]
     recipe: Pipeline,
     /// The classifier; `evaluate` takes several, or `all` for the paper's ten [default: the recipe's own]
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = classifiers())]
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = classifiers(Classifier::VARIANTS, CLASSIFIERS))]
     classifier: Vec<Vec<Classifier>>,
     /// How raters' votes settle a window
     #[arg(long, default_value_t, value_parser = one_of::<Truth>())]
     truth: Truth,
     /// Whether windows with next to no slope count
-    #[arg(long, default_value_t, value_parser = one_of::<FlatWindows>())]
+    #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<FlatWindows>())]
     flat_windows: FlatWindows,
     /// Whether the paper's recipe calls flat windows clean unseen [default: on]
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -153,13 +140,8 @@ struct TrainingFlags {
     #[arg(long, value_name = "MODEL")]
     start_from: Option<PathBuf>,
     /// The source of every random choice
-    #[arg(long, default_value_t)]
+    #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
-}
-
-fn classifiers() -> impl TypedValueParser<Value = Vec<Classifier>> {
-    PossibleValuesParser::new(Classifier::VARIANTS.iter().copied().chain(["all"]))
-        .map(|name| name.parse().map_or(CLASSIFIERS.into(), |classifier| vec![classifier]))
 }
 
 impl Artifacts {
@@ -177,10 +159,8 @@ impl Train {
     fn run(self) -> Outcome {
         let (study, settings) = self.training.load(&self.read.into())?;
         let model = artifacts::train(&study, &settings)?;
-        output::write_file(&self.out, model.to_json())?;
-        say(model.description());
-        say(format_args!("Use it with `frisson eda --model {}`.", self.out.display()));
-        Ok(())
+        let findings = vec![model.description().into()];
+        self.out.deliver(model.to_json(), &Results { findings, ..Results::default() })
     }
 }
 
@@ -190,39 +170,37 @@ impl Evaluate {
         let models = self.model.iter().map(|model| load_model(model)).collect::<Result<_, _>>()?;
         let comparison = Comparison { by: self.by, compare: self.compare, models };
         let evaluation = artifacts::evaluate(&study, &settings, &comparison, &Bar::default())?;
-        evaluation.caveats().iter().for_each(report_note);
-        self.out.write(&evaluation.results())
+        self.out.deliver(&evaluation.results()?)
     }
 }
 
 impl Agreement {
     fn run(self) -> Outcome {
-        let options = self.read.into();
-        let labels = Labels::read(&self.labels, &options)?;
-        let sources = self.manifest.map(|path| find_sources(&path, &options)).transpose()?;
-        let votes = labels.all_votes(sources.as_deref(), self.flat_windows, &Bar::default())?;
-        let table = artifacts::agreement(&votes)?;
-        if let Some(out) = self.out {
-            Folder::open(out)?.write_table(&table, self.format)?;
-        }
-        say(text::table(&table));
-        Ok(())
+        let Self { manifest, labels, out, format, flat_windows, read } = self;
+        let results = artifacts::agreement_in(
+            &labels,
+            manifest.as_deref(),
+            flat_windows,
+            &read.into(),
+            &Bar::default(),
+        )?;
+        conclude(&results, out.map(|out| results.write(&out, format)).transpose()?.as_deref())
     }
 }
 
 impl Impact {
     fn run(self) -> Outcome {
-        let options = self.read.into();
-        let labels = self.labels.map(|path| Labels::read(&path, &options)).transpose()?;
-        let model = self.model.as_deref().map(load_model).transpose()?;
-        let impact = artifacts::impact(
-            &find_sources(&self.manifest, &options)?,
-            labels.as_ref().map(|labels| (labels, self.truth)),
-            model.as_ref(),
-            self.recipe,
+        let Self { manifest, out, labels, truth, model, recipe, read } = self;
+        let model = model.as_deref().map(load_model).transpose()?;
+        let settings = ImpactSettings { recipe, truth, model };
+        let results = artifacts::impact(
+            &manifest,
+            labels.as_deref(),
+            &settings,
+            &read.into(),
             &Bar::default(),
         )?;
-        self.out.write(&impact.results())
+        out.deliver(&results)
     }
 }
 
@@ -238,18 +216,13 @@ impl TrainingFlags {
             flat_windows: self.flat_windows,
             seed: self.seed,
         };
-        let (sources, labels) =
-            (find_sources(&self.manifest, options)?, Labels::read(&self.labels, options)?);
-        Ok((Study::load(&sources, &labels, settings.protocol(), &Bar::default())?, settings))
-    }
-}
-
-impl OutFlags {
-    /// Writes everything, and prints the main table.
-    fn write(&self, results: &Results) -> Outcome {
-        let report = results.write(&self.out, self.format)?;
-        say(text::table(&results.tables[0]));
-        say(format_args!("Open {}", report.display()));
-        Ok(())
+        let study = Study::read(
+            &self.manifest,
+            &self.labels,
+            options,
+            settings.protocol(),
+            &Bar::default(),
+        )?;
+        Ok((study, settings))
     }
 }

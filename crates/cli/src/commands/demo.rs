@@ -12,7 +12,7 @@ pub struct Demo {
     #[arg(long, value_name = "DIR", default_value = "frisson-demo")]
     out: PathBuf,
     /// Another seed simulates another study
-    #[arg(long, default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
 }
 

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use frisson::{
+    Results,
     artifacts::{Labels, load_model},
     eda::{
         Method, Options, Outputs, Overview, Recipe, Settings, Study, Weights,
@@ -14,7 +15,7 @@ use frisson::{
 
 use crate::{
     flags::{ReadFlags, one_of},
-    terminal::{Bar, Outcome, report_error, report_note, say},
+    terminal::{Bar, Outcome, conclude},
 };
 
 /// Find the artifacts, responses and quality of recordings, and write tables and reports
@@ -59,8 +60,8 @@ struct MethodFlags {
     /// This project's defaults, or the method as published
     #[arg(long, default_value_t, value_parser = one_of::<Recipe>())]
     recipe: Recipe,
-    /// A model from `frisson artifacts train`, or the name of a rule set
-    #[arg(long, value_name = "FILE")]
+    /// The artifact detector: a file, built-in, paper, guidelines or edaqa [default: the recipe's own]
+    #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
     /// A table of people's labels, which override the model
     #[arg(long, value_name = "FILE")]
@@ -181,17 +182,9 @@ impl IntervalFlags {
 /// Runs a study, and says what came of it.
 pub fn run_study(study: &Study) -> Outcome {
     let overview = study.run(&Bar::default())?;
-    overview.notes.iter().for_each(report_note);
-    overview.problems.iter().for_each(report_error);
-    say(headline(study, &overview));
-    say(format_args!("Open {}", study.index().display()));
-    match overview.problems.len() {
-        0 => Ok(()),
-        count => Err(format!(
-            "{count} of the recordings or intervals could not be done; the rest are written"
-        )
-        .into()),
-    }
+    let findings = vec![headline(study, &overview)];
+    let Overview { notes, problems, .. } = overview;
+    conclude(&Results { findings, notes, problems, ..Results::default() }, Some(&study.index()))
 }
 
 fn headline(study: &Study, overview: &Overview) -> String {

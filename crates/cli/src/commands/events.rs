@@ -1,26 +1,22 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use frisson::{
     artifacts::load_model,
-    events::{self, Baseline, ChannelChoice, Flag, Inputs, Recipe, Results, Settings},
-    table::Format,
+    events::{self, Baseline, ChannelChoice, Flag, Inputs, Recipe, Settings},
 };
 
 use crate::{
-    flags::{ReadFlags, one_of},
-    terminal::{Bar, Outcome, report_error, report_note, say},
+    flags::{OutFlags, ReadFlags, one_of},
+    terminal::{Bar, Outcome},
 };
 
 /// Score and average skin conductance and EMG around events, and compare conditions
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("detector", |flag| flag.alias("model")))]
+// The relevance commands have a `--model` of their own, and call this one `--detector`.
+#[command(mut_arg("detector", |flag| flag.long("model")))]
 pub struct Analyze {
-    /// The folder for the tables and the report
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// How tables are stored
-    #[arg(long, default_value_t, value_parser = one_of::<Format>())]
-    format: Format,
+    #[command(flatten)]
+    out: OutFlags,
     #[command(flatten)]
     trials: TrialFlags,
     #[command(flatten)]
@@ -33,35 +29,21 @@ impl Analyze {
     pub fn run(self) -> Outcome {
         let settings = self.scores.onto(self.trials.into());
         let results = events::analyze(&self.sources.into_inputs()?, &settings, &Bar::default())?;
-        results.write(&self.out, self.format)?;
-        conclude(&results, &self.out.join("report.html"))
-    }
-}
-
-/// Prints what came of a job, which has failed if it had to skip a recording.
-pub(super) fn conclude(results: &Results, written: &Path) -> Outcome {
-    results.notes.iter().for_each(report_note);
-    results.failures.iter().for_each(report_error);
-    results.summary.iter().for_each(say);
-    say(format_args!("Wrote {}", written.display()));
-    match results.failures.len() {
-        0 => Ok(()),
-        1 => Err("1 recording was skipped".into()),
-        count => Err(format!("{count} recordings were skipped").into()),
+        self.out.deliver(&results)
     }
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Inputs", about = None, long_about = None)]
+#[command(next_help_heading = None::<&str>, about = None, long_about = None)]
 pub(super) struct SourceFlags {
     /// Recordings, folders to search, or manifests
-    #[arg(required = true, value_name = "PATH", help_heading = "Arguments")]
+    #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// One table of onset, trial_type and recording or participant [default: each recording's own
     /// table, or its markers]
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
-    /// The artifact model, by name or file [default: the built-in one]
+    /// The artifact detector: a file, built-in, paper, guidelines or edaqa [default: built-in]
     #[arg(long, value_name = "MODEL")]
     detector: Option<PathBuf>,
     #[command(flatten)]
@@ -92,20 +74,20 @@ pub(super) struct TrialFlags {
     #[arg(long, value_name = "LOW,HIGH", default_value = "4,7", value_parser = pair, allow_hyphen_values = true)]
     rating_limits: [f64; 2],
     /// The channels, each NAME or NAME=conductance|emg|raw-emg|as-is [default: eda and all EMG]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     channels: Vec<ChannelChoice>,
     /// Seconds from the event to the start and the end of a trial
     #[arg(long, value_name = "START,END", default_value = "-2,6", value_parser = pair, allow_hyphen_values = true)]
     window: [f64; 2],
-    /// Seconds in each slice of the window
-    #[arg(long, value_name = "S", default_value_t = Settings::default().slice)]
+    /// The length of each slice of the window
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().slice)]
     slice: f64,
-    /// What is taken off each trial before averaging [default: before; for the paper, trial]
+    /// What is taken off each trial before averaging [default: before; in the paper's recipe, trial]
     #[arg(long, value_parser = one_of::<Baseline>())]
     baseline: Option<Baseline>,
     /// What leaves a trial out: any of artifact, loose-sensor and non-responder, or none [default:
-    /// artifact,loose-sensor; for the paper, loose-sensor]
-    #[arg(long, value_name = "FLAGS", value_parser = flags)]
+    /// artifact,loose-sensor; in the paper's recipe, loose-sensor]
+    #[arg(long, value_name = "FLAG,…", value_parser = flags)]
     exclude: Option<Flags>,
     /// This project's defaults, or the method as published
     #[arg(long, default_value_t, value_parser = one_of::<Recipe>())]
@@ -137,13 +119,13 @@ struct ScoreFlags {
     #[arg(long, value_name = "START,END", default_value = "1,4", value_parser = pair, allow_hyphen_values = true)]
     latency: [f64; 2],
     /// The smallest response that counts, in µS
-    #[arg(long, value_name = "US", default_value_t = Settings::default().threshold)]
+    #[arg(long, value_name = "µS", default_value_t = Settings::default().threshold)]
     threshold: f64,
     /// Seconds over which the change from baseline is taken [default: 0 to the window's end]
     #[arg(long, value_name = "START,END", value_parser = pair, allow_hyphen_values = true)]
     change_window: Option<[f64; 2]>,
-    /// Take the change from one sample every S seconds, not from all
-    #[arg(long, value_name = "S")]
+    /// Take the change from one sample in so many seconds, not from all
+    #[arg(long, value_name = "SECONDS")]
     change_step: Option<f64>,
 }
 

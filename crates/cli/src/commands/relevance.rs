@@ -1,15 +1,10 @@
 use std::path::PathBuf;
 
-use frisson::{
-    output::write_file,
-    relevance::{self, Classifier, FeatureSet, Selection, Settings},
-    table::Format,
-};
-use strum::VariantArray;
+use frisson::relevance::{self, Classifier, FeatureSet, Selection, Settings};
 
-use super::events::{Flags, SourceFlags, TrialFlags, conclude, flags};
+use super::events::{Flags, SourceFlags, TrialFlags, flags};
 use crate::{
-    flags::one_of,
+    flags::{ModelOutFlag, OutFlags, classifiers, one_of},
     terminal::{Bar, Outcome},
 };
 
@@ -35,7 +30,7 @@ impl Relevance {
 #[command(about = None, long_about = None)]
 struct ModelFlags {
     /// Columns of the events, such as a reading time, that join the signals
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',')]
     views: Vec<String>,
     /// Balanced random draws of the training trials
     #[arg(long, value_name = "N", default_value_t = Settings::default().repeats)]
@@ -54,18 +49,15 @@ impl From<ModelFlags> for Settings {
 /// Score models on people that they have not seen
 #[derive(Debug, clap::Args)]
 pub struct Evaluate {
-    /// The folder for the tables and the report
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// How tables are stored
-    #[arg(long, default_value_t, value_parser = one_of::<Format>())]
-    format: Format,
-    /// The classifiers to compare, or all
-    #[arg(long, value_name = "NAMES", default_value = "bemkl", value_parser = classifiers)]
-    classifier: Classifiers,
-    /// The feature sets to compare [default: auto,m1,m2,m3; for the paper, m2,m1,m3]
-    #[arg(long, value_name = "SETS", value_delimiter = ',', value_parser = one_of::<FeatureSet>())]
-    features: Vec<FeatureSet>,
+    #[command(flatten)]
+    out: OutFlags,
+    /// The classifiers to compare
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', default_value = "bemkl",
+        value_parser = classifiers(&Settings::all_classifiers(), Settings::all_classifiers()))]
+    classifier: Vec<Vec<Classifier>>,
+    /// The feature sets to compare [default: auto,m1,m2,m3; in the paper's recipe, m2,m1,m3]
+    #[arg(long, value_name = "SET,…", value_delimiter = ',', value_parser = one_of::<FeatureSet>())]
+    feature_set: Vec<FeatureSet>,
     /// The column whose values are held out in turn
     #[arg(long, value_name = "COLUMN", default_value_t = Settings::default().by)]
     by: String,
@@ -75,9 +67,9 @@ pub struct Evaluate {
     /// Shuffle each participant's classes first, as a control
     #[arg(long)]
     shuffle: bool,
-    /// Evaluate N times more on shuffled classes, for an exact p-value
+    /// How often to repeat everything on shuffled classes, for an exact p-value
     #[arg(long, value_name = "N", default_value_t)]
-    refits: usize,
+    permutations: usize,
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
@@ -88,29 +80,35 @@ pub struct Evaluate {
 
 impl Evaluate {
     fn run(self) -> Outcome {
-        let Self { classifier: classifiers, features, by, personal, shuffle, refits, .. } = self;
-        let settings =
-            Settings { classifiers, features, by, personal, shuffle, refits, ..self.model.into() };
+        let Self { feature_set: feature_sets, by, personal, shuffle, permutations, .. } = self;
+        let classifiers = self.classifier.concat();
+        let settings = Settings {
+            classifiers,
+            feature_sets,
+            by,
+            personal,
+            shuffle,
+            permutations,
+            ..self.model.into()
+        };
         let inputs = self.sources.into_inputs()?;
         let results =
             relevance::evaluate(&inputs, &self.trials.into(), &settings, &Bar::default())?;
-        results.write(&self.out, self.format)?;
-        conclude(&results, &self.out.join("report.html"))
+        self.out.deliver(&results)
     }
 }
 
 /// Fit a model to every participant, and save it
 #[derive(Debug, clap::Args)]
 pub struct Train {
-    /// The model file to write
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: ModelOutFlag,
     /// The classifier
     #[arg(long, value_name = "NAME", default_value = "bemkl", value_parser = one_of::<Classifier>())]
     classifier: Classifier,
-    /// The feature set [default: auto; for the paper, m2]
+    /// The feature set [default: auto; in the paper's recipe, m2]
     #[arg(long, value_name = "SET", value_parser = one_of::<FeatureSet>())]
-    features: Option<FeatureSet>,
+    feature_set: Option<FeatureSet>,
     #[command(flatten)]
     model: ModelFlags,
     #[command(flatten)]
@@ -121,33 +119,30 @@ pub struct Train {
 
 impl Train {
     fn run(self) -> Outcome {
-        let (classifiers, features) = (vec![self.classifier], self.features.into_iter().collect());
-        let settings = Settings { classifiers, features, ..self.model.into() };
+        let (classifiers, feature_sets) =
+            (vec![self.classifier], self.feature_set.into_iter().collect());
+        let settings = Settings { classifiers, feature_sets, ..self.model.into() };
         let inputs = self.sources.into_inputs()?;
         let (model, results) =
             relevance::train(&inputs, &self.trials.into(), &settings, &Bar::default())?;
-        write_file(&self.out, model.to_json())?;
-        conclude(&results, &self.out)
+        self.out.deliver(model.to_json(), &results)
     }
 }
 
 /// Give each event a probability from a saved model
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("out", OutFlags::for_one_table))]
 pub struct Predict {
-    /// The file that `frisson relevance train` wrote
+    /// A model from `frisson relevance train`; none is built in
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
-    /// A folder for the tables, or a .csv or .parquet file for the predictions alone
-    #[arg(long, value_name = "PATH")]
-    out: PathBuf,
-    /// How tables in a folder are stored
-    #[arg(long, default_value_t, value_parser = one_of::<Format>())]
-    format: Format,
+    #[command(flatten)]
+    out: OutFlags,
     /// The labels of the events to predict [default: every event]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', alias = "classes")]
-    labels: Vec<String>,
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    classes: Vec<String>,
     /// What leaves an event without a probability, or none [default: as in training]
-    #[arg(long, value_name = "FLAGS", value_parser = flags)]
+    #[arg(long, value_name = "FLAG,…", value_parser = flags)]
     exclude: Option<Flags>,
     #[command(flatten)]
     sources: SourceFlags,
@@ -155,32 +150,9 @@ pub struct Predict {
 
 impl Predict {
     fn run(self) -> Outcome {
-        let (model, inputs) = (relevance::load(&self.model)?, self.sources.into_inputs()?);
-        let selection = Selection { labels: self.labels, exclude: self.exclude };
+        let (model, inputs) = (relevance::load_model(&self.model)?, self.sources.into_inputs()?);
+        let selection = Selection { classes: self.classes, exclude: self.exclude };
         let results = relevance::predict(&inputs, &model, &selection, &Bar::default())?;
-        let file_format = self.out.extension().and_then(|it| it.to_str()?.parse::<Format>().ok());
-        if let Some((format, table)) = file_format.zip(results.table("predictions")) {
-            let mut contents = Vec::new();
-            table.write(format, &mut contents)?;
-            write_file(&self.out, contents)?;
-        } else {
-            results.write(&self.out, self.format)?;
-        }
-        conclude(&results, &self.out)
+        self.out.deliver(&results)
     }
-}
-
-/// A list that is parsed whole, which clap tells by its not being spelt `Vec`.
-type Classifiers = Vec<Classifier>;
-
-fn classifiers(text: &str) -> Result<Classifiers, String> {
-    let mut all: Classifiers =
-        Classifier::VARIANTS.iter().copied().filter(|it| !it.is_baseline()).collect();
-    all.sort_by_key(|classifier| *classifier != Classifier::Bemkl);
-    if text == "all" {
-        return Ok(all);
-    }
-    let named: Result<Classifiers, _> = text.split(',').map(|name| name.trim().parse()).collect();
-    let names: Vec<String> = all.iter().map(Classifier::to_string).collect();
-    named.map_err(|_| format!("give all, or any of {}", names.join(", ")))
 }

@@ -14,7 +14,7 @@ use crate::{
 /// Look through recordings in the browser, and label their artifacts
 #[derive(Debug, clap::Args)]
 pub struct Review {
-    /// Recordings, folders of them, or a manifest
+    /// Recordings, folders to search, or manifests
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The file that keeps the labels
@@ -28,8 +28,8 @@ pub struct Review {
     /// Hide the model and the other raters, with no switch to show them
     #[arg(long)]
     blind: bool,
-    /// The model to review: a file, or the name of one that comes with frisson
-    #[arg(long, value_name = "FILE", default_value = "built-in")]
+    /// The artifact detector: a file, built-in, paper, guidelines or edaqa
+    #[arg(long, value_name = "MODEL", default_value = "built-in")]
     model: PathBuf,
     #[command(flatten)]
     reading: ReadFlags,

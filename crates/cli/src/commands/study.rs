@@ -59,7 +59,7 @@ pub struct StudyFlags {
     #[arg(long, value_name = "FILE", default_value = USUAL_STORE)]
     store: PathBuf,
     /// With a participant's code, it decides all that is random for them
-    #[arg(long, default_value_t)]
+    #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
     /// The serial port of a trigger box, for pulses and markers
     #[arg(long, value_name = "PORT")]
@@ -108,6 +108,6 @@ impl StudyFlags {
 
 fn export(store: &Path, out: &Path) -> Outcome {
     studies::export(store, out)?.notes.iter().for_each(report_note);
-    say(format_args!("Wrote {}", out.join("report.html").display()));
+    say(format_args!("Open {}", out.join("report.html").display()));
     Ok(())
 }

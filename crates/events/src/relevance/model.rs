@@ -52,7 +52,7 @@ impl Model {
         let rows: Vec<&Row> = dataset.rows.iter().collect();
         let learner =
             Learner { dataset, classifier: settings.classifiers[0], repeats: settings.repeats };
-        let feature_set = learner.settle(&rows, settings.feature_sets(dataset.recipe())[0])?;
+        let feature_set = learner.settle(&rows, settings.sets_in_force(dataset.recipe())[0])?;
         let committee = learner.fit(&rows, Ranking::new(dataset, &rows).columns(feature_set))?;
         let names = value_names(&study.settings, &settings.views)?;
         let trained = Provenance {

@@ -29,12 +29,12 @@ pub struct Prediction<'a> {
 pub struct FoldScore<'a> {
     /// The group.
     pub name: &'a str,
-    /// Its number of trials.
-    pub trials: usize,
+    /// The scores over its trials.
+    pub scores: Scores,
     /// The features that the model used.
     pub set: FeatureSet,
     /// The accuracy with both classes weighted alike, averaged over the draws; chance is 0.5.
-    pub accuracy: Option<f64>,
+    pub balanced_accuracy: Option<f64>,
     /// Its 95% bootstrap interval over the trials.
     pub interval: Option<RangeInclusive<f64>>,
 }
@@ -54,18 +54,16 @@ pub struct Outcome<'a> {
 impl<'a> Outcome<'a> {
     /// The scores over all the predictions.
     pub fn scores(&self) -> Scores {
-        let (truth, probabilities): (Vec<bool>, Vec<f64>) =
-            self.predictions.iter().map(|it| (it.row.positive, it.probability)).unzip();
-        Scores::new(&truth, &probabilities, THRESHOLD)
+        scores_of(&self.predictions)
     }
 
     /// The score of each held-out group.
     pub fn folds(&self) -> Vec<FoldScore<'a>> {
         let score = |fold: &[Prediction<'a>]| FoldScore {
             name: fold[0].row.group,
-            trials: fold.len(),
+            scores: scores_of(fold),
             set: fold[0].set,
-            accuracy: balanced_accuracy(fold),
+            balanced_accuracy: balanced_accuracy(fold),
             interval: bootstrap_interval(fold, balanced_accuracy, self.seed),
         };
         self.by_fold().map(score).collect()
@@ -120,6 +118,12 @@ impl<'a> Outcome<'a> {
     fn by_fold(&self) -> impl Iterator<Item = &[Prediction<'a>]> {
         self.predictions.chunk_by(|first, second| first.row.group == second.row.group)
     }
+}
+
+fn scores_of(predictions: &[Prediction]) -> Scores {
+    let (truth, probabilities): (Vec<bool>, Vec<f64>) =
+        predictions.iter().map(|it| (it.row.positive, it.probability)).unzip();
+    Scores::new(&truth, &probabilities, THRESHOLD)
 }
 
 /// What the accuracy on a balanced random draw of these trials comes to on average.

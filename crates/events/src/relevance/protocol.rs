@@ -76,7 +76,7 @@ impl<'a> Protocol<'a> {
         let settings = self.dataset.settings;
         let learner = Learner { dataset: self.dataset, classifier, repeats: settings.repeats };
         let mut models: Vec<Vec<Prediction>> = Vec::new();
-        for &set in settings.feature_sets(self.dataset.recipe()) {
+        for &set in settings.sets_in_force(self.dataset.recipe()) {
             let set = learner.settle(train, set)?;
             models.push(match models.iter().find(|earlier| earlier[0].set == set) {
                 Some(earlier) => earlier.clone(),
@@ -101,7 +101,7 @@ impl<'a> Protocol<'a> {
         };
         for classifier in &settings.classifiers {
             let main = outcomes.len();
-            for set in settings.feature_sets(self.dataset.recipe()) {
+            for set in settings.sets_in_force(self.dataset.recipe()) {
                 let name = match set {
                     FeatureSet::Auto => classifier.to_string(),
                     _ => format!("{classifier}-{set}"),

@@ -29,7 +29,7 @@ pub struct Settings {
     /// The classifiers to compare.
     pub classifiers: Vec<Classifier>,
     /// The feature sets to compare. With none, the recipe's.
-    pub features: Vec<FeatureSet>,
+    pub feature_sets: Vec<FeatureSet>,
     /// Columns of the events that join the channels, each with a kernel of its own.
     pub views: Vec<String>,
     /// The column whose values are held out in turn.
@@ -41,7 +41,7 @@ pub struct Settings {
     /// Whether to shuffle each participant's classes first, as a control.
     pub shuffle: bool,
     /// How often the whole evaluation is run again on shuffled classes.
-    pub refits: usize,
+    pub permutations: usize,
     /// The source of every random choice.
     pub seed: u64,
 }
@@ -50,31 +50,43 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             classifiers: vec![Classifier::Bemkl],
-            features: Vec::new(),
+            feature_sets: Vec::new(),
             views: Vec::new(),
             by: super::dataset::PARTICIPANT.into(),
             repeats: 5,
             personal: false,
             shuffle: false,
-            refits: 0,
+            permutations: 0,
             seed: 0,
         }
     }
 }
 
 impl Settings {
+    /// Every classifier that heeds the features, the paper's first.
+    pub fn all_classifiers() -> Vec<Classifier> {
+        let mut all = Vec::from_iter(
+            <Classifier as strum::VariantArray>::VARIANTS
+                .iter()
+                .copied()
+                .filter(|it| !it.is_baseline()),
+        );
+        all.sort_by_key(|classifier| *classifier != Classifier::Bemkl);
+        all
+    }
+
     /// Refuses a setting outside its range.
     pub fn check(&self) -> Result<(), Error> {
         require(!self.classifiers.is_empty(), "the classifiers", "one or more", &self.classifiers)?;
         require((1..=100).contains(&self.repeats), "the repeats", "from 1 to 100", self.repeats)?;
-        require(self.refits <= 10_000, "the refits", "at most 10000", self.refits)
+        require(self.permutations <= 10_000, "the permutations", "at most 10000", self.permutations)
     }
 
     /// The feature sets in force, the main one first.
-    pub(super) fn feature_sets(&self, recipe: Recipe) -> &[FeatureSet] {
+    pub(super) fn sets_in_force(&self, recipe: Recipe) -> &[FeatureSet] {
         use FeatureSet::{Auto, M1, M2, M3};
         match recipe {
-            _ if !self.features.is_empty() => &self.features,
+            _ if !self.feature_sets.is_empty() => &self.feature_sets,
             Recipe::Default => &[Auto, M1, M2, M3],
             Recipe::Paper => &[M2, M1, M3],
         }

@@ -48,7 +48,7 @@ fn planted_effects_are_predicted_and_shuffled_classes_are_not() {
 
 #[test]
 fn a_held_out_persons_classes_have_no_say_in_their_predictions() {
-    let settings = Settings { features: vec![FeatureSet::Auto], ..Settings::default() };
+    let settings = Settings { feature_sets: vec![FeatureSet::Auto], ..Settings::default() };
     let mut dataset = Dataset::new(&STUDY, &settings).unwrap();
     let before = evaluate(&dataset).remove(0).probabilities;
     dataset.rows[..5].iter_mut().for_each(|row| row.positive = !row.positive);
@@ -82,7 +82,8 @@ fn an_extra_view_predicts_what_the_signals_cannot() {
     }
     let study = study(&people, &cut_as(Recipe::Default));
     let accuracy = |views: Vec<String>| {
-        let settings = Settings { views, features: vec![FeatureSet::M1], ..Settings::default() };
+        let settings =
+            Settings { views, feature_sets: vec![FeatureSet::M1], ..Settings::default() };
         evaluate(&Dataset::new(&study, &settings).unwrap())[0].accuracy
     };
     assert!(accuracy(vec!["reading_s".into()]) > 0.95);

@@ -1,13 +1,29 @@
 //! How well raters agree with each other.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
-use frisson_formats::labels::Label;
+use frisson_formats::{ReadOptions, labels::Label};
 use frisson_learn::agreement::{cohen, fleiss, percentage};
+use frisson_report::text;
 use frisson_table::Table;
 
-use super::Votes;
-use crate::Error;
+use super::{FlatWindows, Labels, Votes, find_sources};
+use crate::{Error, Results, progress::Progress};
+
+/// The [`agreement`] in a table of labels, which is checked against the recordings if they are given.
+pub fn agreement_in(
+    labels: &Path,
+    recordings: Option<&Path>,
+    flat_windows: FlatWindows,
+    options: &ReadOptions,
+    progress: &dyn Progress,
+) -> Result<Results, Error> {
+    let sources = recordings.map(|path| find_sources(path, options)).transpose()?;
+    let votes =
+        Labels::read(labels, options)?.all_votes(sources.as_deref(), flat_windows, progress)?;
+    let table = agreement(&votes)?;
+    Ok(Results { findings: vec![text::table(&table)], tables: vec![table], ..Results::default() })
+}
 
 /// Agreement between every two raters, and last among all of them, on the windows that they share.
 /// An unsure vote counts as none.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, btree_map::Entry};
 use frisson_eda::artifacts::{Fit, Learner, Model, Pipeline, Trainer, Verdict};
 use frisson_formats::Source;
 use frisson_learn::{folds::Fold, metrics::Scores};
+use serde_json::{Value, json};
 
-use super::{Comparison, Settings, Study, settings::Contestant};
-use crate::{Error, batch, progress::Progress};
+use super::{Comparison, Settings, Study, identity, settings::Contestant};
+use crate::{Error, batch, progress::Progress, scores::PARTICIPANT};
 
 /// The value of `by` that holds out each recording on its own.
 const EACH_RECORDING: &str = "recording";
@@ -23,6 +24,8 @@ pub struct Evaluation<'a> {
     pub folds: Vec<Fold>,
     /// One for each detector; the one that the report is about comes first.
     pub outcomes: Vec<Outcome>,
+    /// What was asked for, as the provenance records it.
+    pub(super) settings: Value,
 }
 
 /// One detector's held-out predictions.
@@ -36,6 +39,8 @@ pub struct Outcome {
     pub validation: Vec<Option<Scores>>,
     /// Each feature with its mean importance over the folds; for the first detector only.
     pub importance: Vec<(&'static str, f64)>,
+    /// Whether it was trained afresh for each fold.
+    pub is_trained: bool,
     /// Whether it ignores the signal.
     pub is_baseline: bool,
     /// Whether it had learned from some of these recordings beforehand, which flatters its scores.
@@ -60,7 +65,7 @@ pub fn evaluate<'a>(
     }
     let trains = !trainers.is_empty();
     // Where nothing is trained, folds only divide the report, and need no manifest.
-    let lacks_usual = comparison.by == Comparison::default().by
+    let lacks_usual = comparison.by == PARTICIPANT
         && study.sources().iter().any(|source| source.column(&comparison.by).is_none());
     let by = if lacks_usual && !trains { EACH_RECORDING } else { &comparison.by };
     let folds = folds(study, by, trains)?;
@@ -74,7 +79,10 @@ pub fn evaluate<'a>(
             }
         });
     }
-    Ok(Evaluation { study, by: by.into(), folds, outcomes })
+    let models = comparison.models.iter().chain(&settings.start_from).map(identity);
+    let settings =
+        json!({"training": settings, "comparison": comparison, "models": Value::from_iter(models)});
+    Ok(Evaluation { study, by: by.into(), folds, outcomes, settings })
 }
 
 struct Run<'a> {
@@ -102,6 +110,7 @@ impl Run<'_> {
             verdicts,
             validation: vec![None; self.folds.len()],
             importance: Vec::new(),
+            is_trained: false,
             is_baseline: false,
             saw_recordings: self.is_known_to(model),
         })
@@ -145,6 +154,7 @@ impl Run<'_> {
             verdicts,
             validation,
             importance: ranked(learner.pipeline, &importances),
+            is_trained: true,
             is_baseline: learner.classifier.is_baseline(),
             saw_recordings: learner.start_from.as_ref().is_some_and(|base| self.is_known_to(base)),
         })

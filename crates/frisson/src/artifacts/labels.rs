@@ -81,7 +81,7 @@ impl Labels {
     }
 
     /// The sources that have labels, once those are [matched](Self::matched).
-    pub fn labelled<'a>(&self, sources: &'a [Source]) -> Vec<&'a Source> {
+    pub(super) fn labelled<'a>(&self, sources: &'a [Source]) -> Vec<&'a Source> {
         sources.iter().filter(|source| self.by_recording.contains_key(&source.name)).collect()
     }
 
@@ -92,7 +92,7 @@ impl Labels {
 
     /// The votes on every labelled recording. With the sources they are checked against those,
     /// and flat windows can be left out.
-    pub fn all_votes(
+    pub(super) fn all_votes(
         &self,
         sources: Option<&[Source]>,
         flat_windows: FlatWindows,

@@ -5,12 +5,16 @@ use frisson_eda::{
     grid,
 };
 use frisson_learn::metrics::{precision_recall_curve, roc_curve};
-use frisson_report::evaluation::{Curves, EvaluationPage, Mistake};
+use frisson_report::{
+    Report,
+    evaluation::{Curves, EvaluationPage, Mistake},
+};
 
 use super::{
     Evaluation, Metric,
-    scores::{Prediction, in_fold, with_probability},
+    predictions::{Prediction, with_probability},
 };
+use crate::scores::{PARTICIPANT, in_fold, shared_people};
 
 const MISTAKES_OF_EACH_KIND: usize = 4;
 /// How much signal is drawn on each side of a mistake.
@@ -18,7 +22,7 @@ const SURROUNDINGS_S: f64 = 10.0;
 
 impl Evaluation<'_> {
     /// What a reader must know before quoting the scores.
-    pub fn caveats(&self) -> Vec<String> {
+    pub(super) fn caveats(&self) -> Vec<String> {
         let flattered = self.outcomes.iter().filter(|outcome| outcome.saw_recordings);
         let caveat = |name| {
             format!(
@@ -26,15 +30,20 @@ impl Evaluation<'_> {
                  held out and are too high."
             )
         };
-        flattered.map(|outcome| caveat(&outcome.name)).collect()
+        let places = self.folds.iter().flat_map(|fold| {
+            let sources = fold.test().iter().map(|&recording| &self.study.sources()[recording]);
+            sources.filter_map(|source| Some((source.column(PARTICIPANT)?, fold.name())))
+        });
+        let trains = self.outcomes.iter().any(|outcome| outcome.is_trained);
+        let shared = shared_people(&self.by, places).filter(|_| trains);
+        flattered.map(|outcome| caveat(&outcome.name)).chain(shared).collect()
     }
 
-    /// A self-contained HTML page, mostly about the first detector.
-    pub fn report(&self) -> String {
+    /// The page, which is mostly about the first detector.
+    pub(super) fn report(&self) -> Report {
         let first = &self.outcomes[0];
         let (pooled, folds) = (self.pooled(first), self.by_fold(first));
         let in_folds = |metric| folds.iter().map(|scores| in_fold(scores, metric)).collect();
-        let counts = pooled.confusion;
         EvaluationPage {
             model: &first.name,
             by: &self.by,
@@ -61,10 +70,7 @@ impl Evaluation<'_> {
             .map(|(label, metric)| (label, in_folds(metric)))
             .into(),
             curves: self.curves(),
-            confusion: [
-                [counts.true_negatives, counts.false_positives],
-                [counts.false_negatives, counts.true_positives],
-            ],
+            confusion: pooled.confusion.matrix(),
             importance: &first.importance,
             missed: self.worst_mistakes(true),
             false_alarms: self.worst_mistakes(false),

@@ -4,7 +4,7 @@ use frisson_eda::artifacts::{FlatWindows, Learner, Model, Pipeline, Protocol, Ru
 use frisson_learn::{Classifier, metrics::Metric};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, scores::PARTICIPANT};
 
 /// The ten classifiers that Gashi et al. (2020) compare.
 pub const CLASSIFIERS: [Classifier; 10] = [
@@ -130,7 +130,7 @@ pub struct Comparison {
 
 impl Default for Comparison {
     fn default() -> Self {
-        Self { by: "participant".into(), compare: Vec::new(), models: Vec::new() }
+        Self { by: PARTICIPANT.into(), compare: Vec::new(), models: Vec::new() }
     }
 }
 

@@ -1,9 +1,17 @@
 //! Blocks as a table.
 
+use std::path::PathBuf;
+
 use frisson_desk::{Block, Feature};
+use frisson_report::text::counted;
 use frisson_table::Table;
 
-use super::Loaded;
+use super::{Cutting, Detail, Loaded, load, problems};
+use crate::{
+    Error, Results,
+    formats::{self, ReadOptions},
+    progress::Progress,
+};
 use crate::{eda::columns, formats::Source};
 
 impl Loaded {
@@ -36,8 +44,27 @@ impl Loaded {
     }
 }
 
+/// Reads logs, recorded blocks, folders or manifests, and gives the table `features`.
+pub fn features(
+    paths: &[PathBuf],
+    cutting: &Cutting,
+    detail: Detail,
+    options: &ReadOptions,
+    progress: &dyn Progress,
+) -> Result<Results, Error> {
+    let loaded = load(&formats::desk::discover(paths, options)?, cutting, detail, progress)?;
+    let table = table(&loaded);
+    Ok(Results {
+        findings: vec![format!("Measured {}.", counted(table.rows(), "block"))],
+        tables: vec![table],
+        problems: problems(&loaded.failures),
+        is_private: true,
+        ..Results::default()
+    })
+}
+
 /// A row for each block and a column for each value. Features that no block has are left out.
-pub fn features(loaded: &Loaded) -> Table {
+fn table(loaded: &Loaded) -> Table {
     let blocks: Vec<&Block> = loaded.blocks().map(|(_, block, _)| block).collect();
     let each = || blocks.iter();
     let mut table = loaded

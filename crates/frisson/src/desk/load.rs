@@ -1,7 +1,7 @@
 //! From raw logs and recorded blocks to blocks.
 
 use frisson_desk::{Block, Detail, Extractor, OutOfRange, Settings};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::saved;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// How raw logs become blocks.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cutting {
     /// How features are measured.
@@ -62,6 +62,11 @@ pub fn load(
         return Err(loaded.failures.remove(0).1);
     }
     Ok(loaded)
+}
+
+/// What is wrong with each recording that could not be read.
+pub(crate) fn problems(failures: &[(String, Error)]) -> Vec<String> {
+    failures.iter().map(|(_, error)| error.to_string()).collect()
 }
 
 fn blocks(

@@ -2,10 +2,8 @@
 
 use std::{
     fs::{DirBuilder, File, OpenOptions},
-    path::{Path, PathBuf},
+    path::Path,
 };
-
-use frisson_table::{Format, Table};
 
 use crate::{Error, output::Folder};
 
@@ -23,11 +21,6 @@ pub fn create_file(path: &Path) -> Result<File, Error> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create_new(true).open(path).map_err(Error::io(path))
-}
-
-/// Writes a table about people into a folder, and returns its path.
-pub fn write_private(table: &Table, folder: &Path, format: Format) -> Result<PathBuf, Error> {
-    Ok(folder.join(open_private(folder)?.write_table(table, format)?))
 }
 
 /// Opens a folder for results about people.

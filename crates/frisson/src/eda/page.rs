@@ -1,7 +1,7 @@
 //! Gathering what the study's page shows.
 
 use frisson_formats::{Discovery, Source};
-use frisson_report::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage, StudyReport, study_page};
+use frisson_report::{DayRow, LeftOut, PhaseRow, RecordingRow, Report, StudyPage, study_page};
 use frisson_signal::ClockTime;
 
 use super::{
@@ -19,7 +19,7 @@ pub fn study(
     findings: &[Finding],
     overview: &Overview,
     options: &Options,
-) -> StudyReport {
+) -> Report {
     let mut page = StudyPage {
         title,
         simulated: found.sources.iter().any(is_simulated),

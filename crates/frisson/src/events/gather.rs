@@ -1,25 +1,19 @@
 //! From files to a study.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::PathBuf};
 
 use frisson_eda::artifacts::Model;
-use frisson_events::{ChannelChoice, Input, Marker, Session, Settings, Study, is_named};
+use frisson_events::{Marker, Session, Settings, Study};
 use frisson_formats::{
-    ReadOptions, Source, choose_eda, discover,
+    ReadOptions, Source, discover,
     events::{EventRow, read_events},
 };
 use frisson_report::text::counted;
-use frisson_signal::{Channel, ChannelKind, Recording};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::align;
-use crate::{Error, batch, hash, progress::Progress};
+use super::{align, channels};
+use crate::{Error, batch, progress::Progress, results::digests};
 
-/// What every recording's skin conductance is called, whatever its name in the file.
-const EDA: &str = "eda";
 /// The most labels that a message lists.
 const LABELS_SHOWN: usize = 12;
 
@@ -50,7 +44,7 @@ pub(crate) struct Gathered<'a> {
     pub study: Study,
     pub detector: &'a Model,
     /// Why each recording that is not in the study could not be used.
-    pub failures: Vec<String>,
+    pub problems: Vec<String>,
     pub notes: Vec<String>,
     /// The path and digest of each file that was read.
     pub files: Vec<Value>,
@@ -96,7 +90,7 @@ impl Inputs {
             batch::map(sources.len(), progress, name, |it| reducer.reduce(&sources[it]))?;
 
         let mut files = digests(self.events.clone())?;
-        let (mut sessions, mut labels, mut notes, mut failures) =
+        let (mut sessions, mut labels, mut notes, mut problems) =
             (Vec::new(), BTreeSet::new(), Vec::new(), Vec::new());
         for outcome in outcomes {
             match outcome {
@@ -106,11 +100,11 @@ impl Inputs {
                     notes.extend(reduced.notes);
                     files.extend(reduced.files);
                 }
-                Err(error) => failures.push(error),
+                Err(error) => problems.push(error),
             }
         }
         if sessions.is_empty() {
-            return Err(failures.swap_remove(0));
+            return Err(problems.swap_remove(0));
         }
         let study = Study::new(sessions, settings)?;
         require_trials(&study, events, &labels)?;
@@ -120,8 +114,8 @@ impl Inputs {
             let name = path.file_name().unwrap_or_default().display();
             format!("Passed over {count}, such as {name}, which {why}.")
         }));
-        let failures = failures.iter().map(ToString::to_string).collect();
-        Ok(Gathered { study, detector, failures, notes, files })
+        let problems = problems.iter().map(ToString::to_string).collect();
+        Ok(Gathered { study, detector, problems, notes, files })
     }
 }
 
@@ -163,7 +157,7 @@ impl Reducer<'_> {
         if session.is_empty() {
             notes.push(format!("{name}: none of its events is of the classes."));
         } else {
-            for input in channels(source, &recording, &self.settings.channels)? {
+            for input in channels::chosen(source, &recording, &self.settings.channels)? {
                 session.cut(&recording, input, self.settings, self.detector).map_err(within)?;
             }
         }
@@ -180,51 +174,6 @@ fn marker(row: &EventRow, source: &Source) -> Marker {
         row.columns.iter().filter(|(name, cell)| !cell.is_empty() || source.column(name).is_none());
     let columns = [&duration].into_iter().chain(own).chain(&source.columns);
     Marker::new(row.event.onset_s, &row.event.label, columns.cloned())
-}
-
-/// Those of the wanted channels that a recording has.
-fn channels<'a>(
-    source: &Source,
-    recording: &'a Recording,
-    wanted: &'a [ChannelChoice],
-) -> Result<Vec<Input<'a>>, Error> {
-    let input = |name, channel: &'a Channel| Input {
-        name,
-        signal: &channel.signal,
-        treatment: channel.kind.into(),
-    };
-    let conductance = || {
-        let has_any = recording.channels_of(ChannelKind::Eda).next().is_some();
-        let chosen = (has_any || source.options.channel.is_some())
-            .then(|| choose_eda(&source.path, recording, &source.options));
-        let treatment = ChannelKind::Eda.into();
-        Ok::<_, Error>(chosen.transpose()?.map(|eda| Input { treatment, ..input(EDA, eda) }))
-    };
-    let named = |name: &str| recording.channels.iter().find(|it| is_named(&it.name, name));
-
-    let mut inputs = Vec::new();
-    if wanted.is_empty() {
-        // `x_raw` beside `x` is the same muscle over again.
-        let is_own = |it: &&Channel| it.name.strip_suffix("_raw").and_then(named).is_none();
-        let muscles = recording.channels_of(ChannelKind::Emg).filter(is_own);
-        inputs.extend(conductance()?.into_iter().chain(muscles.map(|it| input(&it.name, it))));
-    }
-    for ChannelChoice { name, treatment } in wanted {
-        let found = match is_named(name, EDA) {
-            true => conductance()?,
-            false => named(name).map(|channel| input(name, channel)),
-        };
-        inputs.extend(found.map(|it| Input { treatment: treatment.unwrap_or(it.treatment), ..it }));
-    }
-    if inputs.is_empty() {
-        let names: Vec<&str> = recording.channels.iter().map(|it| it.name.as_str()).collect();
-        let cause = unsuited(format!(
-            "it has none of the channels to analyse; name some of its own with --channels: {}",
-            names.join(", ")
-        ));
-        return Err(Error::Trials { path: source.path.clone(), cause });
-    }
-    Ok(inputs)
 }
 
 /// A class or a channel that no recording has is a slip of the pen, not an exclusion.
@@ -256,11 +205,4 @@ fn require_trials(study: &Study, events: Events, labels: &BTreeSet<String>) -> R
 
 fn unsuited(message: impl Into<String>) -> frisson_events::Error {
     frisson_events::Error::Unsuited(message.into())
-}
-
-fn digests(paths: impl IntoIterator<Item = PathBuf>) -> Result<Vec<Value>, Error> {
-    let digest = |path: &Path| hash::of_file(path).map_err(Error::io(path));
-    let entry =
-        |path: PathBuf| Ok(json!({"path": path.to_string_lossy(), "sha256": digest(&path)?}));
-    paths.into_iter().map(entry).collect()
 }

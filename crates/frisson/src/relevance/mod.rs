@@ -2,22 +2,23 @@
 
 mod tables;
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 pub use frisson_events::relevance::{Calibration, FeatureSet, Model, Settings};
 use frisson_events::relevance::{Dataset, Outcome, Protocol};
 pub use frisson_learn::Classifier;
 use frisson_learn::{Bemkl, Examples, Matrix, Scaling};
-use frisson_report::{RelevancePage, relevance_page, text};
+use frisson_report::{relevance::RelevancePage, text};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::{
-    Error, batch,
-    events::{self, Events, Flag, Inputs, Results},
-    hash,
+    Error, Results, batch,
+    events::{self, Events, Flag, Inputs},
+    hash, model_file,
     progress::{Progress, Silent},
+    scores::shared_people,
 };
 
 /// Scores each classifier and feature set on people that it has not seen.
@@ -34,14 +35,14 @@ pub fn evaluate(
     let outcomes = run(&protocol, progress)?;
     let refit_p = refit_p(&dataset, &outcomes, progress)?;
 
-    let mut results = Results::new(&gathered, dataset.left_out.iter().copied());
-    results.provenance["relevance"] = json!(settings);
+    let (results, exclusions) = gathered.account(dataset.left_out.clone(), Some(json!(settings)));
     let p_values: Vec<Option<f64>> = outcomes.par_iter().map(Outcome::permutation_p).collect();
     let folds: Vec<_> = outcomes.par_iter().map(Outcome::folds).collect();
     let scores = tables::scores(&outcomes, &p_values, refit_p);
     let (chance, ranking) =
         (tables::chance(&outcomes), tables::ranking(&dataset, &protocol.ranking()));
-    let report = relevance_page(&RelevancePage {
+    let caveats = caveats(&dataset, &outcomes[0]);
+    let page = RelevancePage {
         dataset: &dataset,
         main: &outcomes[0],
         p_value: p_values[0],
@@ -50,26 +51,29 @@ pub fn evaluate(
         scores: &scores,
         chance: &chance,
         ranking: &ranking,
-        exclusions: &results.tables[0],
-        failures: &results.failures,
+        exclusions: &exclusions,
+        caveats: &caveats,
+        problems: &results.problems,
         notes: &results.notes,
-    });
-    results.report = Some(report);
+    };
     let (folds, predictions) =
         (tables::folds(&outcomes, &folds), tables::held_out(&dataset, &outcomes));
-    results.tables.extend([scores, chance, folds, predictions, ranking]);
-    results.summary.extend(outcomes.iter().zip(p_values).map(|(outcome, p_value)| {
-        let scores = outcome.scores();
-        format!(
-            "{}: accuracy {}, AUC {}, {}, on {}",
-            outcome.name,
-            text::number(scores.confusion.accuracy()),
-            text::number(scores.auc),
-            text::p_value(p_value),
-            text::counted(outcome.predictions.len(), "held-out trial")
-        )
-    }));
-    Ok(results)
+    Ok(Results {
+        report: Some(page.render()),
+        findings: vec![text::table(&scores)],
+        notes: [results.notes, caveats].concat(),
+        tables: vec![scores, chance, folds, predictions, ranking, exclusions],
+        ..results
+    })
+}
+
+/// What a reader must know before quoting the scores.
+fn caveats(Dataset { settings, .. }: &Dataset, main: &Outcome) -> Vec<String> {
+    let control = "The classes were shuffled as a control, so these scores should be at chance.";
+    let places =
+        main.predictions.iter().map(|it| (it.row.trial.participant.as_str(), it.row.group));
+    let shared = shared_people(&settings.by, places);
+    settings.shuffle.then(|| control.into()).into_iter().chain(shared).collect()
 }
 
 fn run<'a>(protocol: &Protocol<'a>, progress: &dyn Progress) -> Result<Vec<Outcome<'a>>, Error> {
@@ -86,7 +90,7 @@ fn refit_p(
     progress: &dyn Progress,
 ) -> Result<Option<Vec<f64>>, Error> {
     let accuracy = |outcome: &Outcome| outcome.scores().confusion.accuracy();
-    let (refits, mut as_good) = (dataset.settings.refits, vec![1.0; outcomes.len()]);
+    let (refits, mut as_good) = (dataset.settings.permutations, vec![1.0; outcomes.len()]);
     progress.begin(refits);
     for deal in 1..=refits {
         progress.check()?;
@@ -111,16 +115,14 @@ pub fn train(
     let gathered = inputs.gather(cutting, Events::Classed, progress)?;
     let dataset = Dataset::new(&gathered.study, settings)?;
     let model = Model::train(&dataset)?;
-    let mut results = Results::new(&gathered, dataset.left_out.iter().copied());
-    results.summary.push(model.description());
-    Ok((model, results))
+    let (results, _) = gathered.account(dataset.left_out, None);
+    let findings = vec![model.description()];
+    Ok((model, Results { findings, ..results }))
 }
 
 /// Reads a model that [`train`] made.
-pub fn load(path: &Path) -> Result<Model, Error> {
-    let bytes = fs::read(path).map_err(Error::io(path))?;
-    let model = Model::from_json(&String::from_utf8_lossy(&bytes));
-    model.map_err(|cause| Error::Trials { path: path.into(), cause })
+pub fn load_model(path: &Path) -> Result<Model, Error> {
+    model_file::read(path, Model::from_json)
 }
 
 /// What is left to choose when a model is applied; the rest is as in its training.
@@ -128,7 +130,7 @@ pub fn load(path: &Path) -> Result<Model, Error> {
 #[serde(default, deny_unknown_fields)]
 pub struct Selection {
     /// The labels of the events to predict. With none: every event.
-    pub labels: Vec<String>,
+    pub classes: Vec<String>,
     /// The doubts that leave an event without a probability, if not those of the training.
     pub exclude: Option<Vec<Flag>>,
 }
@@ -142,24 +144,24 @@ pub fn predict(
 ) -> Result<Results, Error> {
     let mut cutting = model.settings().clone();
     cutting.exclude = selection.exclude.clone().or(cutting.exclude);
-    let gathered = inputs.gather(&cutting, Events::Labelled(&selection.labels), progress)?;
+    let gathered = inputs.gather(&cutting, Events::Labelled(&selection.classes), progress)?;
     let study = &gathered.study;
     let answers = study.trials.iter().map(|trial| model.predict(trial, study));
     let answers: Vec<_> = answers.collect::<Result<_, _>>()?;
     let left_out = study.trials.iter().zip(&answers).filter_map(|(trial, answer)| {
         answer.err().map(|(channel, reason)| (trial, channel, reason))
     });
-    let mut results = Results::new(&gathered, left_out);
-    results.provenance["model"] = json!({"sha256": hash::of_bytes(model.to_json().as_bytes())});
-    results.summary.push(format!(
-        "{} of {} given a probability of `{}`",
+    let identity = json!({"sha256": hash::of_bytes(model.to_json().as_bytes())});
+    let (results, exclusions) = gathered.account(left_out, Some(identity));
+    let findings = vec![format!(
+        "{} of {} have a probability of `{}`.",
         answers.iter().flatten().count(),
         text::counted(answers.len(), "event"),
         study.classes()[0]
-    ));
+    )];
     let answers: Vec<_> = answers.iter().map(|it| it.map_err(|(_, reason)| reason)).collect();
-    results.tables.push(tables::predictions(study, model, &answers));
-    Ok(results)
+    let tables = vec![tables::predictions(study, model, &answers), exclusions];
+    Ok(Results { tables, findings, ..results })
 }
 
 /// Fits BEMKL to features of the caller's own, and gives each `unseen` row its probability of

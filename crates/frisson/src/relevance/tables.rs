@@ -2,40 +2,25 @@ use frisson_events::{
     Reason, Study, features,
     relevance::{Dataset, FoldScore, Model, Outcome, Ranking, THRESHOLD},
 };
-use frisson_learn::{
-    metrics::Metric,
-    stats::{paired_t, shapiro_wilk},
-};
+use frisson_learn::stats::{paired_t, shapiro_wilk};
 use frisson_signal::stats::{mean, standard_deviation};
 use frisson_table::Table;
 
-use crate::events::{identified, with_own_columns};
+use crate::{
+    events::{identified, with_own_columns},
+    scores,
+};
 
 const CHANCE: f64 = 0.5;
 const MODEL: &str = "The classifier; without a suffix, its feature set is chosen inside each fold";
 const PROBABILITY: &str = "The probability of the first class";
-
-fn by_model(name: &'static str, outcomes: &[Outcome]) -> Table {
-    Table::new(name, "One model").text("model", MODEL, outcomes.iter().map(|it| it.name.clone()))
-}
 
 pub(super) fn scores(
     outcomes: &[Outcome],
     p_values: &[Option<f64>],
     refit_p: Option<Vec<f64>>,
 ) -> Table {
-    let metric = |metric| outcomes.iter().map(move |outcome| outcome.scores().get(metric));
-    let table = by_model("scores", outcomes)
-        .number("accuracy", "The share of held-out trials called rightly", metric(Metric::Accuracy))
-        .number(
-            "precision",
-            "The share of first-class calls that are right",
-            metric(Metric::Precision),
-        )
-        .number("recall", "The share of the first class that is found", metric(Metric::Recall))
-        .number("f1", "The harmonic mean of precision and recall", metric(Metric::F1))
-        .number("kappa", "Cohen's kappa", metric(Metric::Kappa))
-        .number("auc", "The area under the ROC curve", metric(Metric::Auc))
+    let table = scores::pooled(outcomes.iter().map(|it| (it.name.clone(), it.scores())))
         .number(
             "p_value",
             "From shuffling each participant's held-out classes",
@@ -57,7 +42,8 @@ pub(super) fn chance(outcomes: &[Outcome]) -> Table {
     let each = || accuracies.iter().map(|accuracies| accuracies.iter().copied());
     let tests = || each().map(|accuracies| paired_t(accuracies.map(|accuracy| (accuracy, CHANCE))));
     let corrected = tests().map(|test| Some((test?.p_value * outcomes.len() as f64).min(1.0)));
-    let table = by_model("chance", outcomes)
+    let table = Table::new("chance", "One model")
+        .text("model", MODEL, outcomes.iter().map(|it| it.name.clone()))
         .count("folds", "Held-out groups with both classes", accuracies.iter().map(Vec::len))
         .number("mean_accuracy", "The mean of their balanced accuracies", each().map(mean))
         .number("sd_accuracy", "Their standard deviation", each().map(standard_deviation))
@@ -88,19 +74,18 @@ pub(super) fn chance(outcomes: &[Outcome]) -> Table {
 }
 
 pub(super) fn folds(outcomes: &[Outcome], folds: &[Vec<FoldScore>]) -> Table {
-    let models =
-        outcomes.iter().zip(folds).flat_map(|(it, folds)| vec![it.name.clone(); folds.len()]);
+    let named = outcomes.iter().zip(folds).flat_map(|(outcome, folds)| {
+        folds.iter().map(|fold| (outcome.name.clone(), fold.name, fold.scores))
+    });
     let folds = || folds.iter().flatten();
     let intervals = || folds().map(|fold| fold.interval.as_ref());
-    Table::new("folds", "One model on one held-out group")
-        .text("model", MODEL, models)
-        .text("fold", "The group", folds().map(|it| it.name.to_owned()))
-        .text("features", "The feature set used", folds().map(|it| it.set.to_string()))
-        .count("trials", "The group's trials", folds().map(|it| it.trials))
+    scores::by_fold(named)
+        .text("feature_set", "The feature set used", folds().map(|it| it.set.to_string()))
+        .count("trials", "The group's trials", folds().map(|it| it.scores.confusion.rows()))
         .number(
-            "accuracy",
-            "With both classes weighted alike, over the draws",
-            folds().map(|it| it.accuracy),
+            "balanced_accuracy",
+            "The accuracy with both classes weighted alike, over the draws",
+            folds().map(|it| it.balanced_accuracy),
         )
         .number(
             "low",
@@ -144,7 +129,11 @@ pub(super) fn ranking(dataset: &Dataset, Ranking(channels): &Ranking) -> Table {
         .number("mean_w", "The mean of their rank-sum statistics", votes().map(mean))
         .number("sd_w", "Their standard deviation", votes().map(standard_deviation))
         .count("rank", "Its place, shared in a tie", all().map(|it| it.rank))
-        .text("set", "The smallest feature set that holds it", all().map(|it| it.set.to_string()))
+        .text(
+            "feature_set",
+            "The smallest feature set that holds it",
+            all().map(|it| it.set.to_string()),
+        )
 }
 
 pub(super) fn predictions(study: &Study, model: &Model, answers: &[Result<f64, Reason>]) -> Table {

@@ -1,7 +1,7 @@
 //! What a manifest says of each recording.
 
 use frisson_stress::{Condition, Sample};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     desk::Recorded,
@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What the manifest's columns mean.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Labelling {
     /// The column whose values are held out in turn.

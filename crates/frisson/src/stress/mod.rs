@@ -5,31 +5,31 @@ mod page;
 mod predict;
 mod tables;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 pub use frisson_learn::Classifier;
+use frisson_report::text::counted;
 pub use frisson_stress::{
     Baseline, Condition, Devices, HeldOut, Model, Normalise, Recipe, Settings, Signals, Unfit,
 };
 use frisson_stress::{Study, Trial, Watcher};
-use frisson_table::Format;
 pub use labels::Labelling;
 pub use page::trust;
-pub use predict::{Predictions, predict};
-use serde::Deserialize;
+pub use predict::predict;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
-    Error,
+    Error, Results,
     desk::{self, Cutting},
     formats::{self, ReadOptions},
+    model_file,
     progress::Progress,
+    results::{digests, provenance},
 };
 
 /// Everything that evaluating or training takes, but the recordings.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Job {
     /// How raw logs become blocks.
@@ -46,10 +46,12 @@ pub struct Labelled {
     job: Job,
     study: Study,
     is_simulated: bool,
+    /// The manifest, and the files of the recordings that were read.
+    files: Vec<PathBuf>,
     /// The recordings with no label in use.
     unlabelled: Vec<String>,
     /// The name of each recording that could not be read, and what is wrong with it.
-    pub failures: Vec<(String, Error)>,
+    failures: Vec<(String, Error)>,
 }
 
 impl Labelled {
@@ -72,50 +74,64 @@ impl Labelled {
             in_manifest(formats::Error::invalid(cause.to_string() + &unread.collect::<String>()))
         })?;
         let is_simulated = sources.iter().any(|desk| desk.source.column("simulated") == Some("1"));
-        Ok(Self { job: job.clone(), study, is_simulated, unlabelled, failures: loaded.failures })
+        let failures = loaded.failures;
+        let read = sources
+            .into_iter()
+            .filter(|desk| failures.iter().all(|(name, _)| *name != desk.source.name));
+        let files = read.flat_map(|desk| [desk.source.path].into_iter().chain(desk.pressure));
+        let files =
+            manifest.is_file().then(|| manifest.to_owned()).into_iter().chain(files).collect();
+        Ok(Self { job: job.clone(), study, is_simulated, files, unlabelled, failures })
     }
 
     /// Scores the method on people that it has not seen.
-    pub fn evaluate(&self, progress: &dyn Progress) -> Result<Evaluation<'_>, Error> {
+    pub fn evaluate(&self, progress: &dyn Progress) -> Result<Results, Error> {
         let trials = self.study.evaluate(&Watching(progress)).map_err(lifted)?.trials;
-        Ok(Evaluation { labelled: self, trials })
+        Evaluation { labelled: self, trials }.results()
     }
 
     /// Fits a model to every block. It carries its held-out accuracy.
-    pub fn train(&self, progress: &dyn Progress) -> Result<Model, Error> {
-        self.study.train(&self.job.cutting.settings, &Watching(progress)).map_err(lifted)
-    }
-
-    /// The number of blocks that lack a feature in use.
-    pub fn excluded_blocks(&self) -> usize {
-        self.study.excluded().len()
+    pub fn train(&self, progress: &dyn Progress) -> Result<(Model, Results), Error> {
+        let model =
+            self.study.train(&self.job.cutting.settings, &Watching(progress)).map_err(lifted)?;
+        let mut results = Results {
+            findings: vec![trust(&model.held_out())],
+            problems: desk::problems(&self.failures),
+            ..Results::default()
+        };
+        if let count @ 1.. = self.study.excluded().len() {
+            let blocks = counted(count, "block");
+            results.notes.push(format!("{blocks} left out; `frisson stress evaluate` lists them."));
+        }
+        Ok((model, results))
     }
 }
 
-/// The results of [`Labelled::evaluate`].
+/// A study with its held-out predictions.
 #[derive(Debug)]
-pub struct Evaluation<'a> {
+struct Evaluation<'a> {
     labelled: &'a Labelled,
     trials: Vec<Trial>,
 }
 
 impl Evaluation<'_> {
-    /// Writes every table and the report, and returns the report's path.
-    pub fn write(&self, out: &Path, format: Format) -> Result<PathBuf, Error> {
-        let folder = desk::open_private(out)?;
-        for table in self.tables() {
-            folder.write_table(&table, format)?;
-        }
-        folder.write("report.html", self.report())?;
-        Ok(out.join("report.html"))
+    fn results(&self) -> Result<Results, Error> {
+        let Labelled { job, files, .. } = self.labelled;
+        Ok(Results {
+            tables: self.tables(),
+            report: Some(self.report()),
+            provenance: Some(provenance(json!(job), &digests(files.clone())?)),
+            findings: [vec![self.verdict()], self.caveats()].concat(),
+            problems: desk::problems(&self.labelled.failures),
+            is_private: true,
+            ..Results::default()
+        })
     }
 }
 
 /// Loads a model that `frisson stress train` wrote.
 pub fn load_model(path: &Path) -> Result<Model, Error> {
-    let text = fs::read_to_string(path).map_err(Error::io(path))?;
-    Ok(Model::from_json(&text)
-        .map_err(|cause| formats::Error::invalid(cause.to_string()).in_file(path))?)
+    model_file::read(path, Model::from_json)
 }
 
 struct Watching<'a>(&'a dyn Progress);

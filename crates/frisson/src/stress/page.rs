@@ -1,6 +1,7 @@
 //! An evaluation in words, and its report.
 
 use frisson_report::{
+    Report,
     stress::{Comparison, StressPage},
     text::{counted, percent},
 };
@@ -8,6 +9,7 @@ use frisson_signal::stats;
 use frisson_stress::{Condition, Devices, HeldOut, Normalise, SIGNIFICANCE, Selection, Trial};
 
 use super::{Evaluation, tables::shared_features};
+use crate::scores::shared_people;
 
 /// Fewer shuffles than this cannot give a p-value of 0.05.
 const FEWEST_PERMUTATIONS: usize = 19;
@@ -40,7 +42,7 @@ fn test_of(trial: &Trial) -> Option<(f64, f64)> {
 
 impl Evaluation<'_> {
     /// The result, in a sentence.
-    pub fn verdict(&self) -> String {
+    pub(super) fn verdict(&self) -> String {
         let main = &self.trials[0];
         let how = match main.selection {
             Selection::BestSubset => "Optimistic, with features chosen on the test folds",
@@ -50,7 +52,7 @@ impl Evaluation<'_> {
     }
 
     /// What a reader must know before quoting it.
-    pub fn caveats(&self) -> Vec<String> {
+    pub(super) fn caveats(&self) -> Vec<String> {
         let (study, job) = (&self.labelled.study, &self.labelled.job);
         let mut caveats = Vec::new();
         if self.labelled.is_simulated {
@@ -73,12 +75,8 @@ impl Evaluation<'_> {
                 "With fewer than {FEWEST_PERMUTATIONS} permutations, no result can beat chance."
             ));
         }
-        if !job.labelling.by.eq_ignore_ascii_case("participant") {
-            caveats.push(format!(
-                "Folds are by `{}`, so the same person can be in training and test. This says nothing of new people.",
-                job.labelling.by
-            ));
-        }
+        let places = study.samples().iter().map(|it| (it.participant.as_str(), it.group.as_str()));
+        caveats.extend(shared_people(&job.labelling.by, places));
         if job.method.normalise == Normalise::PersonMean {
             caveats.push(
                 "Each person's mean includes their test blocks. The score holds only for people \
@@ -112,8 +110,7 @@ impl Evaluation<'_> {
         neutral_s.max(stress_s) > LENGTH_RATIO * neutral_s.min(stress_s)
     }
 
-    /// A self-contained HTML page.
-    pub fn report(&self) -> String {
+    pub(super) fn report(&self) -> Report {
         let (study, main) = (&self.labelled.study, &self.trials[0]);
         let devices = if study.devices() == Devices::Both {
             "keyboard and mouse".into()
@@ -129,7 +126,6 @@ impl Evaluation<'_> {
             .filter(alike)
             .map(|trial| (trial.signals.to_string(), self.curve(trial)));
         let groups = self.groups(main);
-        let counts = main.scores.confusion;
         StressPage {
             title: format!("Stress from the {devices}"),
             subtitle: format!(
@@ -143,10 +139,7 @@ impl Evaluation<'_> {
             caveats: self.caveats(),
             auc: main.scores.auc,
             comparisons: self.trials.iter().map(|trial| self.comparison(trial)).collect(),
-            confusion: [
-                [counts.true_negatives, counts.false_positives],
-                [counts.false_negatives, counts.true_positives],
-            ],
+            confusion: main.scores.confusion.matrix(),
             curves: curves.collect(),
             shuffled: &main.shuffled,
             groups: groups

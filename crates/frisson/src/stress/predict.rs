@@ -3,26 +3,16 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use frisson_desk::Block;
+use frisson_report::text::counted;
 use frisson_stress::{Model, THRESHOLD, Unfit};
-use frisson_table::Table;
 
+use super::trust;
 use crate::{
-    Error,
+    Error, Results,
     desk::{self, Cutting},
     formats::{self, ReadOptions, Source},
     progress::Progress,
 };
-
-/// What [`predict`] found.
-#[derive(Debug)]
-pub struct Predictions {
-    /// A row for each block.
-    pub table: Table,
-    /// How many of them have a verdict.
-    pub judged: usize,
-    /// The name of each recording that could not be read, and what is wrong with it.
-    pub failures: Vec<(String, Error)>,
-}
 
 /// Applies a model to logs, recorded blocks, folders or manifests. Raw logs are cut into blocks of
 /// `block_s`, if that is given.
@@ -32,7 +22,7 @@ pub fn predict(
     block_s: Option<f64>,
     options: &ReadOptions,
     progress: &dyn Progress,
-) -> Result<Predictions, Error> {
+) -> Result<Results, Error> {
     let sources = formats::desk::discover(paths, options)?;
     let cutting = Cutting { settings: *model.extraction(), block_s };
     let loaded = desk::load(&sources, &cutting, model.detail(), progress)?;
@@ -82,5 +72,12 @@ pub fn predict(
             verdicts.iter().map(|_| held_out.p_value),
         );
     let judged = probabilities().flatten().count();
-    Ok(Predictions { table: loaded.carried(table), judged, failures: loaded.failures })
+    let blocks = counted(verdicts.len(), "block");
+    Ok(Results {
+        tables: vec![loaded.carried(table)],
+        findings: vec![format!("{judged} of {blocks} have a verdict."), trust(&held_out)],
+        problems: desk::problems(&loaded.failures),
+        is_private: true,
+        ..Results::default()
+    })
 }

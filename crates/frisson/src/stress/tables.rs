@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use frisson_learn::{
     Classifier,
-    metrics::{Metric, Scores, roc_curve},
+    metrics::{Scores, roc_curve},
 };
 use frisson_signal::stats;
 use frisson_stress::{Choice, Condition, Sample, Selection, THRESHOLD, Trial};
 use frisson_table::Table;
-use strum::VariantArray;
 
 use super::Evaluation;
-use crate::eda::columns;
+use crate::{eda::columns, scores};
 
 const MODEL: &str = "The classifier, the signals, and how features were chosen";
 
@@ -25,7 +24,7 @@ pub(super) struct Group<'a> {
 
 impl Evaluation<'_> {
     /// Every table: `scores`, `folds`, `predictions`, `roc`, `permutations` and `exclusions`.
-    pub fn tables(&self) -> Vec<Table> {
+    pub(super) fn tables(&self) -> Vec<Table> {
         vec![
             self.scores(),
             self.folds(),
@@ -40,12 +39,7 @@ impl Evaluation<'_> {
         let each = || self.trials.iter();
         let counts = || each().map(|trial| trial.scores.confusion);
         let by_group = || each().map(|trial| self.group_accuracies(trial));
-        let table = Table::new("scores", "A model, pooled over held-out blocks").text(
-            "model",
-            MODEL,
-            each().map(name),
-        );
-        with_metrics(table, each().map(|trial| &trial.scores))
+        scores::pooled(each().map(|trial| (name(trial), trial.scores)))
             .number(
                 "p_value",
                 "The share of shuffles of the labels that score as well",
@@ -112,13 +106,8 @@ impl Evaluation<'_> {
         let neighbours = |(trial, group): &(&Trial, Group)| {
             (trial.classifier == Classifier::Knn).then_some(group.choice.neighbours)
         };
-        let blocks =
-            |group: &Group| group.scores.confusion.positives() + group.scores.confusion.negatives();
-        let table = Table::new("folds", "A model on one held-out group")
-            .text("model", MODEL, rows.iter().map(|(trial, _)| name(trial)))
-            .text("fold", "The group held out", groups().map(|group| group.name.to_owned()))
-            .count("blocks", "Its blocks", groups().map(blocks));
-        with_metrics(table, groups().map(|group| &group.scores))
+        scores::by_fold(rows.iter().map(|(trial, group)| (name(trial), group.name, group.scores)))
+            .count("blocks", "Its blocks", groups().map(|group| group.scores.confusion.rows()))
             .text("features", "The features used", groups().map(|group| listed(group.choice)))
             .count("neighbours", "The k of k-NN", rows.iter().map(neighbours))
     }
@@ -244,11 +233,4 @@ pub(super) fn shared_features(trial: &Trial) -> String {
     } else {
         String::new()
     }
-}
-
-fn with_metrics<'a>(table: Table, scores: impl Iterator<Item = &'a Scores> + Clone) -> Table {
-    Metric::VARIANTS.iter().fold(table, |table, &metric| {
-        let meaning = format!("The {metric}, with stress as the positive class");
-        table.number(metric.to_string(), meaning, scores.clone().map(|scores| scores.get(metric)))
-    })
 }

@@ -52,6 +52,17 @@ impl Figure {
         Self { title: title.into(), x, y, size: (530.0, 330.0), layers: Vec::new() }
     }
 
+    /// An empty ROC chart with its line of chance. `negatives` names what a false alarm falls on.
+    pub fn roc(negatives: &str) -> Self {
+        let share = |label: String| Axis::spanning(label, 0.0..=1.0);
+        Self::new(
+            "ROC curve",
+            share(format!("Share of {negatives} flagged")),
+            share("Recall".into()),
+        )
+        .guide([(0.0, 0.0), (1.0, 1.0)])
+    }
+
     /// Makes it as wide as a page.
     pub fn wide(self) -> Self {
         Self { size: (svg::PAGE_WIDTH, self.size.1), ..self }

@@ -97,15 +97,6 @@ pub struct PhaseRow {
     pub responses_per_min: Option<f64>,
 }
 
-/// A study's page, and its figures as files of their own.
-#[derive(Debug, Clone)]
-pub struct StudyReport {
-    /// The page.
-    pub html: String,
-    /// Each figure's file name, such as `level-by-phase.svg`, and its text.
-    pub figures: Vec<(&'static str, String)>,
-}
-
 impl RecordingRow {
     pub(super) fn seconds(&self) -> Seconds {
         let mut seconds = Seconds::default();

@@ -8,19 +8,20 @@ mod recordings;
 use std::collections::{HashMap, HashSet};
 
 use frisson_eda::{measures::COMMON_THRESHOLDS_US, quality::Status, state::State};
-pub use input::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage, StudyReport};
-use maud::{Markup, Render, html};
+pub use input::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage};
+use maud::{Markup, html};
 
 use crate::{
-    Axis, Figure, Page, blocks,
+    Axis, Figure, Page, Report, blocks,
     methods::{self, Facts},
+    report::Figures,
     text,
 };
 
 const SIMULATED: &str = "These data are simulated. No person was recorded.";
 
 /// The page of a study, and its figures.
-pub fn study_page(study: &StudyPage) -> StudyReport {
+pub fn study_page(study: &StudyPage) -> Report {
     let mut figures = Figures::default();
     let mut page = Page::new("Study", &study.title)
         .block(html! { @if study.simulated { (blocks::notice(SIMULATED)) } })
@@ -36,20 +37,7 @@ pub fn study_page(study: &StudyPage) -> StudyReport {
             .section("Methods", methods(study));
     }
     let html = page.section("Files that are not recordings", left_out(&study.skipped)).finish();
-    StudyReport { html, figures: figures.0 }
-}
-
-/// The figures shown so far.
-#[derive(Debug, Default)]
-struct Figures(Vec<(&'static str, String)>);
-
-impl Figures {
-    fn show(&mut self, file: &'static str, drawing: impl Render, caption: &str) -> Markup {
-        let svg = drawing.render();
-        let shown = html! { figure { (svg) figcaption { (caption) " " span.screen-only { "Saved as " code { (file) } "." } } } };
-        self.0.push((file, svg.into_string()));
-        shown
-    }
+    figures.beside(html)
 }
 
 impl StudyPage {

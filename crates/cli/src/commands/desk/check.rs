@@ -24,7 +24,7 @@ pub fn run(ports: &[String], duration_s: f64) -> Outcome {
     if ports.is_empty() {
         let ports = serial::ports();
         let listed = if ports.is_empty() { "none".into() } else { ports.join(", ") };
-        say(format_args!("To see pressure sensors, add --port. Serial ports found: {listed}."));
+        say(format_args!("To see pressure sensors, add --pressure. Serial ports found: {listed}."));
         return Ok(capture?);
     }
     capture.unwrap_or_else(report_note);

@@ -6,15 +6,13 @@ mod record;
 use std::path::PathBuf;
 
 use frisson::{
-    Error,
     desk::{self, Cutting, Detail, Plan, Sensor, Settings},
-    formats::{self, DecimalMark, ReadOptions},
-    table::Format,
+    formats::{DecimalMark, ReadOptions},
 };
 
 use crate::{
-    flags::one_of,
-    terminal::{Bar, Outcome, report_error, say},
+    flags::{OutFlags, one_of},
+    terminal::{Bar, Outcome, say},
 };
 
 /// Record keyboard, mouse and pressure, and extract their features
@@ -77,32 +75,18 @@ impl LogFlags {
     }
 }
 
-/// Reports the recordings that were skipped, and fails if there are any.
-pub fn report_failures(failures: &[(String, Error)]) -> Outcome {
-    failures.iter().for_each(|(_, error)| report_error(error));
-    match failures.len() {
-        0 => Ok(()),
-        count => {
-            Err(format!("{count} of the recordings could not be read, and were left out").into())
-        }
-    }
-}
-
 /// Write the ten keyboard groups and ten mouse features of each block
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("out", OutFlags::for_one_table))]
 pub struct Features {
     /// Desk logs, recorded blocks, folders or manifests
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The folder for features.csv
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: OutFlags,
     /// Withhold rare letters and pairs, as the recorder does, so that the table holds no text
     #[arg(long)]
     private: bool,
-    /// The table's format
-    #[arg(long, value_parser = one_of::<Format>(), default_value_t)]
-    format: Format,
     #[command(flatten)]
     logs: LogFlags,
     #[command(flatten)]
@@ -111,14 +95,11 @@ pub struct Features {
 
 impl Features {
     fn run(self) -> Outcome {
-        let sources = formats::desk::discover(&self.paths, &self.logs.options())?;
         let cutting = Cutting { settings: self.measure.into(), block_s: self.logs.block };
         let detail = if self.private { Detail::Private } else { Detail::Full };
-        let loaded = desk::load(&sources, &cutting, detail, &Bar::default())?;
-        let table = desk::features(&loaded);
-        let path = desk::write_private(&table, &self.out, self.format)?;
-        say(format_args!("Wrote {} (blocks: {})", path.display(), table.rows()));
-        report_failures(&loaded.failures)
+        let results =
+            desk::features(&self.paths, &cutting, detail, &self.logs.options(), &Bar::default())?;
+        self.out.deliver(&results)
     }
 }
 
@@ -141,7 +122,7 @@ pub struct Simulate {
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true, default_value_t = Plan::default().effect)]
     effect: f64,
     /// The same seed gives the same study
-    #[arg(long, default_value_t)]
+    #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
 }
 
@@ -150,7 +131,8 @@ impl Simulate {
         let Self { out, participants, days, writing, effect, seed } = self;
         let plan = Plan { participants, days, writing_s: writing, effect, seed };
         let manifest = desk::simulate(&plan, &out, &Bar::default())?;
-        say(format_args!("Wrote a simulated study: {}", manifest.display()));
+        say("Simulated a study; none of this is real data.");
+        say(format_args!("Wrote {}", manifest.display()));
         Ok(())
     }
 }

@@ -26,8 +26,8 @@ pub struct Record {
     #[arg(long, value_parser = parse_name)]
     name: Option<String>,
     /// The serial port of a pressure keyboard or mouse, such as /dev/ttyUSB0 or COM3; once for each
-    #[arg(long)]
-    port: Vec<String>,
+    #[arg(long, value_name = "PORT")]
+    pressure: Vec<String>,
     /// The length of a block
     #[arg(long, value_name = "SECONDS", default_value_t = Recording::default().block_s)]
     block: f64,
@@ -51,7 +51,8 @@ fn parse_name(name: &str) -> Result<String, &'static str> {
 
 impl Record {
     pub fn run(self) -> Outcome {
-        let Self { out, name, port: ports, block: block_s, duration, raw, check, measure } = self;
+        let Self { out, name, pressure: ports, block: block_s, duration, raw, check, measure } =
+            self;
         let duration_s = duration.map_or(f64::INFINITY, f64::from);
         if check {
             return check::run(&ports, duration_s);

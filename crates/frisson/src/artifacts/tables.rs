@@ -1,37 +1,45 @@
 //! An evaluation's tables.
 
-use frisson_eda::{artifacts::Verdict, grid::WINDOW_S};
+use frisson_eda::grid::WINDOW_S;
 use frisson_learn::{
     Classifier,
-    metrics::{Metric, Scores, auc},
+    metrics::{Metric, Scores},
     stats::{Test, paired_t},
 };
+use frisson_report::text;
 use frisson_signal::stats;
 use frisson_table::Table;
 use strum::VariantArray;
 
-use super::{Evaluation, Outcome, Results};
+use super::{Evaluation, Outcome, predictions::Prediction};
+use crate::{
+    Error, Results,
+    results::provenance,
+    scores::{self, in_fold, meaning, with_metrics},
+};
 
 const MODEL: &str = "The classifier, rule set or model file";
-
-/// A window that has both a label and a verdict.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Prediction {
-    pub fold: usize,
-    pub recording: usize,
-    pub window: usize,
-    pub truth: bool,
-    pub verdict: Verdict,
-}
 
 impl Evaluation<'_> {
     /// The report, with the tables `scores`, `fold_means`, `folds`, `tests`, `importance` and
     /// `predictions`.
-    pub fn results(&self) -> Results {
-        let (scores, means, folds) = (self.scores(), self.fold_means(), self.fold_scores());
-        let tables =
-            vec![scores, means, folds, self.tests(), self.importance(), self.predictions()];
-        Results { tables, report: self.report() }
+    pub fn results(&self) -> Result<Results, Error> {
+        let scores = self.scores();
+        Ok(Results {
+            findings: vec![text::table(&scores)],
+            notes: self.caveats(),
+            tables: vec![
+                scores,
+                self.fold_means(),
+                self.fold_scores(),
+                self.tests(),
+                self.importance(),
+                self.predictions(),
+            ],
+            report: Some(self.report()),
+            provenance: Some(provenance(self.settings.clone(), &self.study.digests()?)),
+            ..Results::default()
+        })
     }
 
     /// Each detector's scores, pooled over its held-out predictions.
@@ -44,15 +52,11 @@ impl Evaluation<'_> {
             Some(paired_t(paired(&ours, &theirs, Metric::Kappa))?.p_value)
         };
         let names = self.outcomes.iter().map(|outcome| outcome.name.clone());
-        let table = Table::new("scores", "A detector, pooled over all held-out windows")
-            .text("model", MODEL, names);
-        let table =
-            with_metrics(table, "", |metric| pooled.iter().map(|one| one.get(metric)).collect())
-                .number(
-                    "p_value",
-                    "Paired t-test of the folds' κ against that of guessing",
-                    self.outcomes.iter().map(p_value),
-                );
+        let table = scores::pooled(names.zip(pooled.iter().copied())).number(
+            "p_value",
+            "Paired t-test of the folds' κ against that of guessing",
+            self.outcomes.iter().map(p_value),
+        );
         with_counts(table, pooled.iter()).flag(
             "saw_recordings",
             "1 if it had learned from some of these recordings, so that its scores are too high",
@@ -61,7 +65,7 @@ impl Evaluation<'_> {
     }
 
     /// The mean and standard deviation of each score over the folds, as the paper reports them.
-    pub fn fold_means(&self) -> Table {
+    pub(super) fn fold_means(&self) -> Table {
         let mut rows = Vec::new();
         for outcome in &self.outcomes {
             rows.push((outcome, "held_out", self.by_fold(outcome)));
@@ -78,7 +82,9 @@ impl Evaluation<'_> {
             .count(
                 "folds_with_both_classes",
                 "The folds behind precision, F1, κ and AUC",
-                rows.iter().map(|(.., folds)| folds.iter().filter(|one| has_both(one)).count()),
+                rows.iter().map(|(.., folds)| {
+                    folds.iter().filter(|one| one.confusion.has_both_classes()).count()
+                }),
             );
         for &metric in Metric::VARIANTS {
             let values = rows
@@ -96,7 +102,7 @@ impl Evaluation<'_> {
     }
 
     /// Each detector's scores in each fold.
-    pub fn fold_scores(&self) -> Table {
+    pub(super) fn fold_scores(&self) -> Table {
         let mut rows = Vec::new();
         for outcome in &self.outcomes {
             let folds = self.folds.iter().zip(self.by_fold(outcome)).zip(&outcome.validation);
@@ -105,17 +111,14 @@ impl Evaluation<'_> {
             );
         }
         let scores = || rows.iter().map(|(_, _, scores, _)| scores);
-        let table = Table::new("folds", "A detector on one held-out group")
-            .text("model", MODEL, rows.iter().map(|(outcome, ..)| outcome.name.clone()))
-            .text(
-                "fold",
-                "The group held out",
-                rows.iter().map(|(_, fold, ..)| fold.name().to_owned()),
-            )
-            .text("classes", "both, only_clean, only_artifact or none", scores().map(classes));
-        let table = with_counts(table, scores());
-        let table =
-            with_metrics(table, "", |metric| scores().map(|one| in_fold(one, metric)).collect());
+        let named = rows
+            .iter()
+            .map(|(outcome, fold, scores, _)| (outcome.name.clone(), fold.name(), *scores));
+        let table = with_counts(scores::by_fold(named), scores()).text(
+            "classes",
+            "both, only_clean, only_artifact or none",
+            scores().map(classes),
+        );
         if rows.iter().all(|(.., validation)| validation.is_none()) {
             return table;
         }
@@ -125,7 +128,7 @@ impl Evaluation<'_> {
     }
 
     /// Paired t-tests over the folds, between every two detectors and for every score.
-    pub fn tests(&self) -> Table {
+    pub(super) fn tests(&self) -> Table {
         struct Row<'a> {
             names: [&'a str; 2],
             metric: Metric,
@@ -156,7 +159,7 @@ impl Evaluation<'_> {
     }
 
     /// How much each feature counts for the first detector.
-    pub fn importance(&self) -> Table {
+    fn importance(&self) -> Table {
         let ranked = self.outcomes[0].importance.iter();
         Table::new("importance", "A feature of the first detector")
             .text("feature", "Its name", ranked.clone().map(|&(name, _)| name))
@@ -168,7 +171,7 @@ impl Evaluation<'_> {
     }
 
     /// Each detector's verdict on each scored window.
-    pub fn predictions(&self) -> Table {
+    fn predictions(&self) -> Table {
         let of = |outcome| self.scored(outcome).map(move |prediction| (outcome, prediction));
         let rows: Vec<(&Outcome, Prediction)> = self.outcomes.iter().flat_map(of).collect();
         let windows = || rows.iter().map(|(_, prediction)| prediction);
@@ -194,50 +197,6 @@ impl Evaluation<'_> {
             )
             .text("kind", "The guideline that explains the detector's flag", windows().map(kind))
     }
-
-    /// One detector's scores over all its held-out predictions.
-    pub fn pooled(&self, outcome: &Outcome) -> Scores {
-        scores_of(&self.scored(outcome).collect::<Vec<_>>())
-    }
-
-    pub(super) fn by_fold(&self, outcome: &Outcome) -> Vec<Scores> {
-        let mut folds = vec![Vec::new(); self.folds.len()];
-        self.scored(outcome).for_each(|prediction| folds[prediction.fold].push(prediction));
-        folds.iter().map(|predictions| scores_of(predictions)).collect()
-    }
-
-    pub(super) fn scored<'a>(
-        &'a self,
-        outcome: &'a Outcome,
-    ) -> impl Iterator<Item = Prediction> + 'a {
-        let folds = self.folds.iter().enumerate();
-        let recordings =
-            folds.flat_map(|(index, fold)| fold.test().iter().map(move |&one| (index, one)));
-        recordings.flat_map(move |(fold, recording)| {
-            let windows =
-                self.study.dataset().truth(recording).iter().zip(&outcome.verdicts[recording]);
-            windows.enumerate().filter_map(move |(window, (&truth, &verdict))| {
-                Some(Prediction { fold, recording, window, truth: truth?, verdict: verdict? })
-            })
-        })
-    }
-}
-
-/// The truth and the probability of the predictions that have one.
-pub(super) fn with_probability(
-    predictions: impl Iterator<Item = Prediction>,
-) -> (Vec<bool>, Vec<f64>) {
-    predictions.filter_map(|one| Some((one.truth, one.verdict.probability?))).unzip()
-}
-
-fn scores_of(predictions: &[Prediction]) -> Scores {
-    let (truth, probabilities) = with_probability(predictions.iter().copied());
-    let confusion = predictions.iter().map(|one| (one.truth, one.verdict.artifact)).collect();
-    Scores { confusion, auc: auc(&truth, &probabilities) }
-}
-
-fn has_both(scores: &Scores) -> bool {
-    classes(scores) == "both"
 }
 
 fn classes(scores: &Scores) -> &'static str {
@@ -249,38 +208,14 @@ fn classes(scores: &Scores) -> &'static str {
     }
 }
 
-/// In a fold of one class, precision is 0 or 1 however good the detector is; it has none there.
-pub(super) fn in_fold(scores: &Scores, metric: Metric) -> Option<f64> {
-    scores
-        .get(metric)
-        .filter(|_| has_both(scores) || matches!(metric, Metric::Accuracy | Metric::Recall))
-}
-
 fn paired(ours: &[Scores], theirs: &[Scores], metric: Metric) -> Vec<(f64, f64)> {
     let pair = |(ours, theirs)| in_fold(ours, metric).zip(in_fold(theirs, metric));
     ours.iter().zip(theirs).filter_map(pair).collect()
 }
 
-fn meaning(metric: Metric) -> &'static str {
-    match metric {
-        Metric::Accuracy => "The share of windows judged rightly",
-        Metric::Precision => "The share of flagged windows that are artifacts",
-        Metric::Recall => "The share of artifacts that were flagged",
-        Metric::F1 => "The harmonic mean of precision and recall",
-        Metric::Kappa => "Cohen's κ between the verdicts and the labels",
-        Metric::Auc => "The area under the ROC curve; empty for a rule set",
-    }
-}
-
-fn with_metrics(table: Table, prefix: &str, cells: impl Fn(Metric) -> Vec<Option<f64>>) -> Table {
-    Metric::VARIANTS.iter().fold(table, |table, &metric| {
-        table.number(format!("{prefix}{metric}"), meaning(metric), cells(metric))
-    })
-}
-
 fn with_counts<'a>(table: Table, scores: impl Iterator<Item = &'a Scores> + Clone) -> Table {
     let counts = scores.map(|scores| scores.confusion);
-    let windows = counts.clone().map(|counts| counts.positives() + counts.negatives());
+    let windows = counts.clone().map(|counts| counts.rows());
     table.count("windows", "The windows that have both a label and a verdict", windows).count(
         "artifacts",
         "Those of them that the raters call artifacts",
