@@ -31,7 +31,8 @@ class Results:
     @classmethod
     def _from_native(cls, inner: _native.Results) -> Self:
         warn(inner, stacklevel=4)
-        return cls(inner, *inner.messages(), **inner.tables())
+        findings, notes, problems = inner.messages()
+        return cls(inner, findings, notes, problems, **inner.tables())
 
     @property
     def html(self) -> str:

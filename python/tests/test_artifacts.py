@@ -230,6 +230,8 @@ def test_the_shipped_paper_model_is_what_its_recipe_gives(data):
 
 def test_the_default_recipe_agrees_with_the_experts_on_held_out_groups(data):
     folder = data / "labelled"
-    scores = artifacts.evaluate(folder / "recordings.csv", folder / "labels.csv", by="group").scores
+    with pytest.warns(frisson.FrissonWarning, match="some people are in both"):
+        found = artifacts.evaluate(folder / "recordings.csv", folder / "labels.csv", by="group")
+    scores = found.scores
     assert (scores.windows[0], scores.artifacts[0]) == (11759, 1585)
     assert scores.kappa[0] >= 0.85
