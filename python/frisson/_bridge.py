@@ -86,7 +86,8 @@ def as_file(
         if within is not None:
             within.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".table", dir=within) as folder:
-            path = Path(folder, f"{name}.csv")
+            # By this extension, messages speak of a data frame and not of a file.
+            path = Path(folder, f"{name}.dataframe")
             table.to_csv(path, index=False)
             yield path
     else:

@@ -138,7 +138,7 @@ def test_the_papers_protocol_scores_fewer_windows_and_validates(manifest, labels
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        (["9.csv", 0, 5, "a", "clean"], r"labels.csv, line \d+: there is no recording `9.csv`"),
+        (["9.csv", 0, 5, "a", "clean"], r"of labels, .iloc\[2160\]: there is no recording `9.csv`"),
         (["0.csv", 12, 18, "a", "artifact"], "overlaps the same rater's on line 4"),
         (["0.csv", 890, 906, "d", "clean"], "past the end of 0.csv at 900.0 s"),
     ],
@@ -150,7 +150,7 @@ def test_a_bad_label_is_named(manifest, labels, row, message):
 
 
 def test_labels_of_one_class_are_refused(manifest, labels):
-    with pytest.raises(frisson.ReadError, match=r"labels.csv.* 0 as artifacts"):
+    with pytest.raises(frisson.ReadError, match=r"data frame of labels.* 0 as artifacts"):
         artifacts.train(manifest, labels.assign(label="clean"))
     with pytest.raises(frisson.ModelError, match=r"with `ann` held out.* 0 as artifacts"):
         artifacts.evaluate(manifest, labels[labels.recording.isin(["0.csv", "3.csv"])])

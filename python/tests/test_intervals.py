@@ -289,3 +289,38 @@ def test_too_little_clean_time_is_empty_and_a_non_responder_is_flagged():
         [1, 1],
     ]
     assert eda.analyze(eda.simulate().recording).exclusions().non_responder[0] == 0
+
+
+@pytest.mark.parametrize("dated", [{}, {"date": "2024-05-01"}])
+def test_a_phase_may_end_at_midnight(tmp_path, dated):
+    export(tmp_path / "P1", eda.simulate().eda, start_s=15 * 3600 - 300)
+    table = pd.DataFrame(
+        {
+            "phase": ["day", "afternoon", "evening", "night"],
+            "start": ["00:00", "11:00", "23:58", "24:00"],
+            "end": ["24:00", "00:00", "24:00:00", "00:02"],
+            **dated,
+        }
+    )
+    with pytest.warns(frisson.FrissonWarning, match="reaches outside"):
+        study = eda.study(tmp_path / "P1", tmp_path / "out", intervals=table, timezone="UTC")
+    first = study.intervals.drop_duplicates("phase")
+    assert list(first.start_s) == [300 - 24 * 3600, 300 - 13 * 3600, 180, 300]
+    assert list(first.end_s) == [300, 300, 300, 420]
+
+
+def test_tags_called_start_and_end_come_before_the_recording_s_own(tmp_path):
+    export(tmp_path / "P1", eda.simulate().eda, tags_s=[60, 300])
+    table = pd.DataFrame({"phase": ["task"], "start_tag": "start", "end_tag": "End"})
+    result = eda.analyze(tmp_path / "P1")
+    assert result.intervals(table).start_s[0] == 0
+    named = result.intervals(table, tags=["start", "end"])
+    assert (named.start_s[0], named.end_s[0]) == (60, 300)
+
+
+def test_a_fault_in_a_data_frame_is_placed_by_its_position():
+    result = eda.analyze(eda.simulate().recording)
+    table = pd.DataFrame({"phase": ["rest"], "start": [0], "end": [300]})
+    expected = r"^the data frame of intervals, \.iloc\[0\]: `start` is for clock .* `start_s`"
+    with pytest.raises(frisson.errors.ReadError, match=expected):
+        result.intervals(table)

@@ -11,10 +11,15 @@ const LOWEST_PEAK_US: f64 = 5e-4;
 /// An amplifier's offset can put an open circuit this far below zero.
 const LOWEST_OFFSET_US: f64 = -0.1;
 
-/// About a thousand values from all over a signal, gaps included.
-fn spread(signal: &Signal) -> impl Iterator<Item = f64> + Clone {
+/// Some values from all over a signal, gaps included: all, or at least about this many.
+fn sample(signal: &Signal, count: usize) -> impl Iterator<Item = f64> {
     let len = signal.samples.len();
-    (0..len).step_by((len / 1000) | 1).map(|index| signal.samples.slice(index..index + 1)[0])
+    (0..len).step_by((len / count) | 1).map(|index| signal.samples.slice(index..index + 1)[0])
+}
+
+/// Enough of a signal to show its usual values.
+pub(crate) fn spread(signal: &Signal) -> impl Iterator<Item = f64> {
+    sample(signal, 1000)
 }
 
 fn count(signal: &Signal, test: impl Fn(f64) -> bool) -> usize {
@@ -55,19 +60,12 @@ pub(crate) fn oddities(channel: &Channel) -> impl Iterator<Item = String> {
 }
 
 fn clipping(signal: &Signal) -> Option<String> {
-    let (mut ceiling, mut clipped, mut present) = (f64::MIN, 0, 0);
-    for piece in signal.samples.pieces() {
-        let high = passes::highest(&piece, f64::MIN);
-        if high > ceiling {
-            (ceiling, clipped) = (high, 0);
-        }
-        if high == ceiling {
-            clipped += passes::count(&piece, |value| value == ceiling);
-        }
-        present += passes::count(&piece, f64::is_finite);
-    }
-    let share = clipped as f64 / present as f64;
-    (share >= 0.01 && clipped < present && signal.rate.seconds(clipped) >= 5.0).then(|| {
+    let values: Vec<f64> = sample(signal, 10_000).collect();
+    let ceiling = passes::highest(&values, f64::MIN);
+    let clipped = passes::count(&values, |value| value == ceiling) as f64;
+    let share = clipped / passes::count(&values, f64::is_finite) as f64;
+    let clipped_s = signal.rate.seconds(signal.samples.len()) * clipped / values.len() as f64;
+    ((0.01..1.0).contains(&share) && clipped_s >= 5.0).then(|| {
         format!("looks clipped: {:.0}% of it is at its highest value, {ceiling:.4}", 100.0 * share)
     })
 }

@@ -31,17 +31,13 @@ pub fn eda_candidate<'a>(recording: &'a Recording, options: &ReadOptions) -> Opt
 }
 
 pub(crate) fn eda_index(recording: &Recording, options: &ReadOptions) -> Result<usize, Error> {
-    const SEE_INFO: &str = "list the channels with `frisson info`, and name one with --channel";
     let ranked = |channel: &Channel| match &options.channel {
         Some(wanted) => options.names(&channel.name).then(|| u8::from(*wanted != channel.name)),
         None => (channel.kind == ChannelKind::Eda).then(|| distance_from_measurement(channel)),
     };
     let ranks: Vec<Option<u8>> = recording.channels.iter().map(ranked).collect();
     let Some(best) = ranks.iter().flatten().min() else {
-        return Err(Error::invalid(match &options.channel {
-            Some(wanted) => format!("has no channel called {}; {SEE_INFO}", quoted(wanted)),
-            None => format!("has no channel that is named as skin conductance; {SEE_INFO}"),
-        }));
+        return Err(no_such_channel(recording, options));
     };
     let best: Vec<usize> = (0..ranks.len()).filter(|&index| ranks[index] == Some(*best)).collect();
     match best[..] {
@@ -51,6 +47,22 @@ pub(crate) fn eda_index(recording: &Recording, options: &ReadOptions) -> Result<
             listed(best.iter().map(|&index| recording.channels[index].name.as_str()))
         ))),
     }
+}
+
+fn no_such_channel(recording: &Recording, options: &ReadOptions) -> Error {
+    let lacks = match &options.channel {
+        Some(wanted) => format!("has no channel called {}", quoted(wanted)),
+        None => "has no channel that is named as skin conductance".to_owned(),
+    };
+    Error::invalid(if options.all_channels && !recording.channels.is_empty() {
+        let names = listed(recording.channels.iter().map(|channel| channel.name.as_str()));
+        format!("{lacks}; if it is one of {names}, name it with --channel")
+    } else {
+        format!(
+            "{lacks}; list the channels with `frisson info` and name one with --channel, or leave \
+             the file out with 0 in a manifest's `include` column"
+        )
+    })
 }
 
 /// Exports often hold one sensor several times over: as measured, as a resistance, filtered and

@@ -13,7 +13,9 @@ use crate::{
     devices::bids,
     error::within,
     format::{self, Probe},
-    limits, manifest,
+    limits,
+    manifest::{self, Manifest},
+    paths,
 };
 
 /// Marks a folder that holds nothing but frisson's own output.
@@ -35,22 +37,24 @@ pub struct Discovery {
 /// A file that is named, in a manifest or here, is a source even if it cannot be read: it fails
 /// alone, when its turn comes.
 pub fn discover(paths: &[PathBuf], options: &ReadOptions) -> Result<Discovery, Error> {
-    let mut search = Search { options, found: Discovery::default(), seen: HashSet::new() };
+    let mut search =
+        Search { options, found: Discovery::default(), seen: HashSet::new(), left_out: Vec::new() };
     for path in paths {
         within(path, || {
             if fs::metadata(path)?.is_dir() {
                 search.folder(path, path, 0)
             } else if manifest::is_one(path, options) {
-                search.manifest(path, format::folder_of(path))
+                search.manifest(path, paths::folder_of(path))
             } else {
-                search.add(path, format::folder_of(path));
+                search.add(path, paths::folder_of(path));
                 Ok(())
             }
         })?;
     }
-    let Search { mut found, seen, .. } = search;
+    let Search { mut found, seen, left_out, .. } = search;
     // A companion file may have been met before the recording that it belongs to.
     found.skipped.retain(|(path, _)| path.is_dir() || !seen.contains(&real(path)));
+    found.skipped.splice(0..0, left_out);
     let several = found.sources.len() > 1;
     for source in &mut found.sources {
         source.options.trusts_stated_unit = several && source.column("unit").is_none();
@@ -65,6 +69,8 @@ struct Search<'a> {
     found: Discovery,
     /// The real paths of the folders searched, and of the files that belong to a source.
     seen: HashSet<PathBuf>,
+    /// What manifests say to leave out.
+    left_out: Vec<(PathBuf, String)>,
 }
 
 impl Search<'_> {
@@ -81,7 +87,7 @@ impl Search<'_> {
         let own = own.lines().filter_map(|line| line.split_once("  "));
         self.seen.extend(own.map(|(_, name)| real(&folder.join(name))));
         let (folders, files): (Vec<_>, Vec<_>) =
-            format::entries_in(folder)?.into_iter().partition(|entry| entry.is_dir());
+            paths::entries_in(folder)?.into_iter().partition(|entry| entry.is_dir());
         if let Some(listing) = files.iter().find(|file| manifest::has_standard_name(file))
             && !self.has_seen(listing)
         {
@@ -122,8 +128,14 @@ impl Search<'_> {
 
     fn manifest(&mut self, path: &Path, root: &Path) -> Result<(), Error> {
         self.seen.insert(real(path));
-        let inside = format::folder_of(path).strip_prefix(root).unwrap_or(Path::new(""));
-        for mut source in manifest::read(path, self.options)? {
+        let inside = paths::folder_of(path).strip_prefix(root).unwrap_or(Path::new(""));
+        let Manifest { included, left_out } = manifest::read(path, self.options)?;
+        for source in left_out {
+            self.mark_seen(&source);
+            self.left_out
+                .push((source.path, "has 0 in its manifest's `include` column".to_owned()));
+        }
+        for mut source in included {
             if !inside.as_os_str().is_empty() {
                 source.name = format!("{}/{}", last_parts(inside, usize::MAX), source.name);
             }
@@ -152,9 +164,13 @@ impl Search<'_> {
     }
 
     fn claim(&mut self, source: Source) {
+        self.mark_seen(&source);
+        self.found.sources.push(source);
+    }
+
+    fn mark_seen(&mut self, source: &Source) {
         let files = source.files().unwrap_or_default();
         self.seen.extend(files.iter().chain([&source.path]).map(|file| real(file)));
-        self.found.sources.push(source);
     }
 
     fn has_seen(&self, path: &Path) -> bool {

@@ -1,4 +1,7 @@
+//! What can go wrong, and how a file's own text is shown in a message.
+
 use std::{
+    ffi::OsStr,
     fmt, io,
     path::{Path, PathBuf},
 };
@@ -44,6 +47,10 @@ impl Error {
         Self::new(ErrorKind::TooLarge, message)
     }
 
+    pub(crate) fn empty() -> Self {
+        Self::invalid("the file is empty; copy or export it again")
+    }
+
     /// Content that a decoder rejected.
     pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
         Self::invalid(format!(
@@ -85,12 +92,24 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.path, self.line) {
-            (Some(path), Some(line)) => write!(formatter, "{}, line {line}: ", path.display())?,
-            (Some(path), None) => write!(formatter, "{}: ", path.display())?,
+            (Some(path), line) => write!(formatter, "{}: ", place(path, line))?,
             (None, Some(line)) => write!(formatter, "line {line}: ")?,
             (None, None) => {}
         }
         formatter.write_str(&self.message)
+    }
+}
+
+/// Where something is, for a message.
+///
+/// Python passes a data frame as a CSV file called `NAME.dataframe`, which its user never sees.
+pub(crate) fn place(path: &Path, line: Option<usize>) -> String {
+    let is_frame = path.extension().is_some_and(|extension| extension == "dataframe");
+    match (path.file_stem().filter(|_| is_frame).map(OsStr::display), line) {
+        (Some(name), Some(line @ 2..)) => format!("the data frame of {name}, .iloc[{}]", line - 2),
+        (Some(name), _) => format!("the data frame of {name}"),
+        (None, Some(line)) => format!("{}, line {line}", path.display()),
+        (None, None) => path.display().to_string(),
     }
 }
 

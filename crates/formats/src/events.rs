@@ -7,13 +7,12 @@ use frisson_signal::{Event, Recording};
 use crate::{
     Error, ReadOptions, Sheet, Source,
     devices::bids,
-    source::{cell_named, normal_name},
+    headings::{ONSET, PARTICIPANT, TRIAL_TYPE},
+    paths::normal_name,
+    source::cell_named,
 };
 
-/// Each of the three standard columns, then its other names.
-const ONSET: &[&str] = &["onset", "onset_s"];
 const DURATION: &[&str] = &["duration", "duration_s"];
-const LABEL: &[&str] = &["trial_type", "label", "event", "condition", "value"];
 
 /// An event, with the rest of its row.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,30 +44,35 @@ impl EventRow {
 
 /// Reads a table of `onset,duration,trial_type` and any other columns, in order of onset.
 pub fn read_events(path: &Path, options: &ReadOptions) -> Result<Vec<EventRow>, Error> {
-    let sheet = Sheet::read(path, &[ONSET, DURATION, LABEL].concat(), options)?;
-    let [onset, duration, label] =
-        [ONSET, DURATION, LABEL].map(|names| names.iter().find_map(|name| sheet.column(name)));
-    let onset = onset.map_or_else(|| sheet.require("onset"), Ok)?;
-    label.map(|label| sheet.check_spellings(label)).transpose()?;
+    let sheet = Sheet::read(path, &[ONSET, DURATION, TRIAL_TYPE].concat(), options)?;
+    let [onset, duration, label, participant, recording] =
+        [ONSET, DURATION, TRIAL_TYPE, PARTICIPANT, &["recording"]]
+            .map(|names| sheet.any_column(names));
+    let onset = onset.map_or_else(|| sheet.require(ONSET[0]), Ok)?;
+    [label, recording].into_iter().flatten().try_for_each(|names| sheet.check_spellings(names))?;
+    let others: Vec<(&str, Vec<String>)> = (sheet.columns())
+        .filter(|(column, _)| ![Some(onset), duration, label].contains(&Some(*column)))
+        .map(|(column, name)| {
+            let name = if Some(column) == participant { PARTICIPANT[0] } else { name };
+            (name, sheet.plain_cells(column))
+        })
+        .collect();
 
     let mut events = Vec::with_capacity(sheet.rows().len());
-    for row in sheet.rows() {
+    for (index, row) in sheet.rows().enumerate() {
         let duration_s =
             duration.map(|column| row.number(column)).transpose()?.flatten().unwrap_or(0.0);
         if duration_s < 0.0 {
             return Err(row.error(format!("a duration cannot be {duration_s} s; correct it")));
         }
-        let text = |column| row.text(column).unwrap_or_default().to_owned();
-        let others = sheet
-            .columns()
-            .filter(|(column, _)| ![Some(onset), duration, label].contains(&Some(*column)));
+        let cell = |(name, cells): &(&str, Vec<String>)| ((*name).to_owned(), cells[index].clone());
         events.push(EventRow {
             event: Event {
                 onset_s: row.required_number(onset)?,
                 duration_s,
-                label: label.map(text).unwrap_or_default(),
+                label: label.and_then(|label| row.text(label)).unwrap_or_default().to_owned(),
             },
-            columns: others.map(|(column, name)| (name.to_owned(), text(column))).collect(),
+            columns: others.iter().map(cell).collect(),
             line: Some(row.line()),
         });
     }

@@ -1,13 +1,19 @@
 //! What a file format must provide, and the list of those that do.
 
 use std::{
-    fs,
+    cell::OnceCell,
     path::{Path, PathBuf},
 };
 
 use frisson_signal::Recording;
 
-use crate::{Error, ReadOptions, binary, devices, error::within, text};
+use crate::{
+    Error, ReadOptions, binary, devices,
+    error::within,
+    paths::{file_name, files_in},
+    table::{row::Row, rows::Rows},
+    text,
+};
 
 /// Every format, in the order in which they are offered a file.
 const FORMATS: &[&[&dyn Format]] = &[binary::FORMATS, devices::FORMATS];
@@ -54,6 +60,7 @@ pub(crate) struct Probe<'a> {
     pub(crate) bytes: Vec<u8>,
     /// The same bytes as text.
     pub(crate) text: String,
+    rows: OnceCell<Vec<Row>>,
 }
 
 impl<'a> Probe<'a> {
@@ -61,7 +68,17 @@ impl<'a> Probe<'a> {
         let bytes = within(path, || Ok(text::head(text::open(path)?, 4096)?))?;
         let name = file_name(path);
         let extension = name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1;
-        Ok(Self { path, extension: extension.into(), text: text::decode(&bytes).into(), bytes })
+        let text = text::decode(&bytes).into();
+        Ok(Self { path, extension: extension.into(), text, bytes, rows: OnceCell::new() })
+    }
+
+    /// The same text as rows of a table, however that is separated and quoted.
+    pub(crate) fn rows(&self) -> &[Row] {
+        self.rows.get_or_init(|| {
+            let table =
+                self.is_text().then(|| Rows::new(self.text.as_bytes(), &Default::default()));
+            table.and_then(Result::ok).map(|(_, head)| head).unwrap_or_default()
+        })
     }
 
     pub(crate) fn is_text(&self) -> bool {
@@ -90,7 +107,7 @@ pub(crate) fn of(path: &Path) -> Result<&'static dyn Format, Error> {
     }
     let probe = Probe::of(path)?;
     if probe.bytes.is_empty() {
-        return Err(Error::invalid("the file is empty; copy or export it again"));
+        return Err(Error::empty());
     }
     of_file(&probe).ok_or_else(|| {
         let header = ["hea", "vhdr"]
@@ -104,36 +121,4 @@ pub(crate) fn of(path: &Path) -> Result<&'static dyn Format, Error> {
             None => format!("{UNKNOWN}; export it as CSV, xlsx or EDF"),
         })
     })
-}
-
-/// What a folder holds, sorted, apart from hidden entries and the lock files of spreadsheets.
-pub(crate) fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let listed = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    within(listed, || {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(listed)? {
-            let path = folder.join(entry?.file_name());
-            let name = file_name(&path);
-            if !(name.starts_with('.') || name.starts_with("~$") || name == "__macosx") {
-                entries.push(path);
-            }
-        }
-        entries.sort();
-        Ok(entries)
-    })
-}
-
-/// The files among a folder's [entries](entries_in).
-pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    Ok(entries_in(folder)?.into_iter().filter(|path| path.is_file()).collect())
-}
-
-/// The folder that holds a file.
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
-}
-
-/// The last part of a path, in lower case.
-pub(crate) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }

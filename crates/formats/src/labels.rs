@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Error, ReadOptions, Sheet, error::quoted, source::normal_name};
+use crate::{Error, ReadOptions, Sheet, error::quoted, paths::normal_name};
 
 const COLUMNS: &[&str] = &["recording", "start_s", "end_s", "rater", "label", "kind", "origin"];
 
@@ -54,12 +54,7 @@ pub struct LabelRow {
 }
 
 /// Reads a table of `recording,start_s,end_s,rater,label[,kind,origin]`.
-pub fn read_labels(path: &Path) -> Result<Vec<LabelRow>, Error> {
-    read_labels_with(path, &ReadOptions::default())
-}
-
-/// Like [`read_labels`], with the user's word on the decimal mark.
-pub fn read_labels_with(path: &Path, options: &ReadOptions) -> Result<Vec<LabelRow>, Error> {
+pub fn read_labels(path: &Path, options: &ReadOptions) -> Result<Vec<LabelRow>, Error> {
     let sheet = Sheet::read(path, COLUMNS, options)?;
     let (recording, label) = (sheet.require("recording")?, sheet.require("label")?);
     let (start, end) = (sheet.require("start_s")?, sheet.require("end_s")?);

@@ -18,12 +18,15 @@ mod discover;
 mod error;
 pub mod events;
 mod format;
+mod gzip;
+pub mod headings;
 pub mod labels;
 pub mod limits;
 mod manifest;
 mod names;
 mod options;
 mod passes;
+mod paths;
 mod read;
 mod source;
 mod table;
@@ -37,7 +40,7 @@ pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use read::{read, settle};
 pub use source::Source;
 pub use table::{
-    moment::Moment,
+    moment::{Moment, TimeOfDay},
     sheet::{Sheet, SheetColumn, SheetRow},
 };
 pub use text::read_small;

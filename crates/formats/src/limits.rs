@@ -64,19 +64,30 @@ pub(crate) struct Expanding<R> {
     /// How many compressed bytes the decoder has taken.
     taken: fn(&R) -> u64,
     bytes: u64,
+    /// The bytes given beyond what [`EXPANSION`] allows, since it last allowed them all.
+    excess: u64,
 }
 
 impl<R: Read> Expanding<R> {
     pub(crate) fn new(decoder: R, taken: fn(&R) -> u64) -> Self {
-        Self { decoder, taken, bytes: 0 }
+        Self { decoder, taken, bytes: 0, excess: 0 }
+    }
+
+    /// Whether the latest stretch has grown faster than a whole file may.
+    pub(crate) fn is_suspect(&self) -> bool {
+        self.excess > FREE_EXPANSION_BYTES / 64
     }
 }
 
 impl<R: Read> Read for Expanding<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let taken_before = (self.taken)(&self.decoder);
         let count = self.decoder.read(buffer)?;
+        let taken = (self.taken)(&self.decoder);
         self.bytes += count as u64;
-        check_expansion((self.taken)(&self.decoder), self.bytes).map_err(io::Error::other)?;
+        self.excess =
+            (self.excess + count as u64).saturating_sub(EXPANSION * (taken - taken_before));
+        check_expansion(taken, self.bytes).map_err(io::Error::other)?;
         Ok(count)
     }
 }

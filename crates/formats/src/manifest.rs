@@ -6,115 +6,147 @@ use std::{
 };
 
 use frisson_signal::{Rate, parse_time_zone};
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     Error, Moment, ReadOptions, Sheet, SheetColumn, SheetRow, Source,
     error::quoted,
-    format::{self, Probe},
-    names::key,
-    source::normal_name,
+    format::Probe,
+    headings::PARTICIPANT,
+    names::alike,
+    paths,
+    paths::normal_name,
     table::{self, Table, sheet::header_of},
 };
 
-const COLUMNS: &[&str] = &[
-    "recording",
-    "participant",
-    "day",
-    "side",
-    "condition",
-    "unit",
-    "rate",
-    "channel",
-    "timezone",
-    "events",
+/// The columns that mean something, each with its standard name first.
+const COLUMNS: &[&[&str]] = &[
+    &["recording"],
+    PARTICIPANT,
+    &["day"],
+    &["side"],
+    &["condition"],
+    &["unit"],
+    &["rate", "rate_hz", "sampling_rate", "sampling_rate_hz"],
+    &["channel"],
+    &["timezone"],
+    &["events"],
+    &["tags"],
+    &["drop_tags"],
+    &["include"],
 ];
-/// Other names for some of those columns.
-const ALIASES: &[(&str, &str)] = &[("participantid", "participant"), ("ratehz", "rate")];
+
+/// The recordings of a manifest.
+#[derive(Default)]
+pub(crate) struct Manifest {
+    pub(crate) included: Vec<Source>,
+    pub(crate) left_out: Vec<Source>,
+}
 
 /// Whether a file is a table with a `recording` column, and no table of signals.
 pub(crate) fn is_one(path: &Path, options: &ReadOptions) -> bool {
-    let is_signal = |table: Table| {
-        table
-            .layout(options)
-            .is_ok_and(|layout| layout.has_eda(&ReadOptions::default()) && layout.time.is_some())
-    };
-    about_recordings(path, options)
-        .is_some_and(|table| has_standard_name(path) || !is_signal(table))
+    about_recordings(path, options).is_some_and(|(table, names)| {
+        has_standard_name(path) || !holds_samples(&table, &names, options)
+    })
 }
 
-/// A file as a table, if it has a `recording` column.
-pub(crate) fn about_recordings(path: &Path, options: &ReadOptions) -> Option<Table> {
+/// A manifest too may have columns such as `time` and `level_uS`, but it names a recording once
+/// for each channel, and a table of samples names it on row after row.
+fn holds_samples(table: &Table, names: &[String], options: &ReadOptions) -> bool {
+    let channels = table.first_cells("channel").unwrap_or_default();
+    let repeats =
+        |row: &usize| names[*row] == names[row - 1] && channels.get(*row) == channels.get(row - 1);
+    2 * (1..names.len()).filter(repeats).count() > names.len()
+        && table.layout(options).is_ok_and(|layout| {
+            layout.has_eda(options) && (layout.time.is_some() || options.rate.is_some())
+        })
+}
+
+/// Whether a file is a table with a `recording` column.
+pub(crate) fn is_about_recordings(path: &Path, options: &ReadOptions) -> bool {
+    about_recordings(path, options).is_some()
+}
+
+/// A file as a table, with the first cells of its `recording` column.
+fn about_recordings(path: &Path, options: &ReadOptions) -> Option<(Table, Vec<String>)> {
     let probe = Probe::of(path).ok()?;
     (probe.extension == "txt" || table::EXTENSIONS.contains(&&*probe.extension)).then_some(())?;
-    let lists_recordings = |head: &[_]| header_of(head, &["recording"]).is_some();
-    Table::open(path, options, lists_recordings).ok().filter(|table| match table {
-        Table::Text { head, .. } => lists_recordings(head),
-        Table::Parquet(file) => file.names().any(|name| key(name) == "recording"),
-    })
+    let table =
+        Table::open(path, options, |head| header_of(head, &["recording"]).is_some()).ok()?;
+    let names = table.first_cells("recording")?;
+    Some((table, names))
 }
 
 /// Whether a file has the name by which a folder's own manifest is known.
 pub(crate) fn has_standard_name(path: &Path) -> bool {
-    format::file_name(path)
+    paths::file_name(path)
         .strip_prefix("recordings.")
         .is_some_and(|extension| table::EXTENSIONS.contains(&extension))
 }
 
-pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Vec<Source>, Error> {
-    let sheet = Sheet::read(path, COLUMNS, options)?;
+pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Manifest, Error> {
+    let sheet = Sheet::read(path, &COLUMNS.concat(), options)?;
     let recording = sheet.require("recording")?;
-    let standard = |name: &str| {
-        let alias = ALIASES
-            .iter()
-            .find(|(alias, known)| *alias == key(name) && sheet.column(known).is_none());
-        let known = alias
-            .map(|(_, known)| known)
-            .or_else(|| COLUMNS.iter().find(|known| **known == key(name)));
-        known.map_or(name, |known| known).to_owned()
-    };
-    let others: Vec<_> = sheet
-        .columns()
-        .filter(|(column, _)| *column != recording)
-        .map(|(column, name)| (column, standard(name)))
-        .collect();
-    for (column, _) in others
-        .iter()
-        .filter(|(_, name)| ["participant", "condition", "group"].contains(&&*key(name)))
-    {
-        sheet.check_spellings(*column)?;
-    }
+    let folder = paths::folder_of(path);
+    let others = sheet.columns().filter(|(column, _)| *column != recording);
+    let others = others.map(|(column, name)| Column::read(&sheet, column, name, folder));
+    let others = others.collect::<Result<Vec<Column>, Error>>()?;
 
-    let folder = format::folder_of(path);
-    let mut sources = Vec::new();
-    let mut line_of = HashMap::new();
-    for row in sheet.rows() {
+    let (mut manifest, mut first_rows) = (Manifest::default(), HashMap::new());
+    for (index, row) in sheet.rows().enumerate() {
         let name = normal_name(row.required_text(recording)?);
-        let mut source = Source {
-            path: locate(folder, &name),
-            name,
-            options: options.clone(),
-            columns: Vec::new(),
-        };
-        for (column, name) in &others {
-            let cell = standard_cell(row, *column, name, folder);
-            set_option(&mut source.options, name, &cell, row)
-                .map_err(|error| row.locate(error, *column))?;
-            source.columns.push((name.clone(), cell));
+        let path = locate(folder, &name);
+        let mut source = Source { path, name, options: options.clone(), columns: Vec::new() };
+        for Column { place, name, cells } in &others {
+            set_option(&mut source.options, name, &cells[index], row)
+                .map_err(|error| row.locate(error, *place))?;
+            source.columns.push((name.clone(), cells[index].clone()));
         }
-        if let Some(line) =
-            line_of.insert((source.name.clone(), source.options.channel.clone()), row.line())
-        {
-            return Err(listed_twice(row, &source.name, line));
+        let listed = (source.name.clone(), source.options.channel.clone());
+        if let Some(first) = first_rows.insert(listed, row) {
+            return Err(listed_twice(row, &source.name, first));
         }
-        sources.push(source);
+        let is_included = is_included(&source).map_err(|why| row.error(why))?;
+        if is_included { &mut manifest.included } else { &mut manifest.left_out }.push(source);
     }
-    if sources.is_empty() {
+    if first_rows.is_empty() {
         return Err(Error::invalid("lists no recordings; add a row for each").in_file(path));
     }
-    name_channels_apart(&mut sources);
-    Ok(sources)
+    name_channels_apart(manifest.included.iter_mut().chain(&mut manifest.left_out).collect());
+    Ok(manifest)
+}
+
+/// A column other than `recording`, under its standard name if it has one.
+struct Column {
+    place: SheetColumn,
+    name: String,
+    cells: Vec<String>,
+}
+
+impl Column {
+    fn read(sheet: &Sheet, place: SheetColumn, name: &str, folder: &Path) -> Result<Self, Error> {
+        let known = COLUMNS.iter().find(|names| sheet.any_column(names) == Some(place));
+        let name = known.map_or(name, |names| names[0]);
+        if ["participant", "condition", "group"].iter().any(|grouping| alike(name, grouping)) {
+            sheet.check_spellings(place)?;
+        }
+        let cells = match known {
+            Some(_) => sheet.rows().map(|row| standard_cell(row, place, name, folder)).collect(),
+            None => sheet.plain_cells(place),
+        };
+        Ok(Self { place, name: name.to_owned(), cells })
+    }
+}
+
+fn is_included(source: &Source) -> Result<bool, String> {
+    let cell = source.column("include").unwrap_or("1");
+    match cell.to_lowercase().trim_end_matches(".0") {
+        "1" | "true" | "yes" => Ok(true),
+        "0" | "false" | "no" => Ok(false),
+        _ => {
+            Err(format!("`include` is {}; write 1, or 0 to leave the recording out", quoted(cell)))
+        }
+    }
 }
 
 /// The path that a cell names. Cells have their accents composed, and a file's name may not.
@@ -159,16 +191,17 @@ fn set_option(
     Ok(())
 }
 
-fn listed_twice(row: SheetRow, name: &str, first_line: usize) -> Error {
+fn listed_twice(row: SheetRow, name: &str, first: SheetRow) -> Error {
     row.error(format!(
-        "{} is on line {first_line} too, and a manifest lists each recording once; remove one \
-         row, or give each its own `channel`",
-        quoted(name)
+        "{} is in {} too, and a manifest lists each recording once; remove one row, or give each \
+         its own `channel`",
+        quoted(name),
+        first.place()
     ))
 }
 
 /// A file that is listed once for each of its channels is named with the channel.
-fn name_channels_apart(sources: &mut [Source]) {
+fn name_channels_apart(mut sources: Vec<&mut Source>) {
     let mut counts = HashMap::new();
     sources.iter().for_each(|source| *counts.entry(source.name.clone()).or_insert(0) += 1);
     for source in sources.iter_mut().filter(|source| counts[&source.name] > 1) {

@@ -44,8 +44,17 @@ const EMG: &[&str] = &["emg", "femg", "corrugator", "zygomaticus", "orbicularis"
 
 /// A name without its letter case, spaces or punctuation, for comparing.
 pub(crate) fn key(name: &str) -> String {
+    letters_of(name).collect()
+}
+
+/// Whether two names have the same [`key`].
+pub(crate) fn alike(name: &str, other: &str) -> bool {
+    name == other || letters_of(name).eq(letters_of(other))
+}
+
+fn letters_of(name: &str) -> impl Iterator<Item = char> {
     let letters = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
-    letters.map(|c| if matches!(c, 'µ' | 'μ') { 'u' } else { c }).collect()
+    letters.map(|c| if matches!(c, 'µ' | 'μ') { 'u' } else { c })
 }
 
 /// The words of a name in lower case, parted at punctuation, digits and changes of case.

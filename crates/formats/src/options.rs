@@ -1,3 +1,5 @@
+//! What the user says about the files.
+
 use frisson_signal::{ChannelKind, Rate, Unit};
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
@@ -37,8 +39,7 @@ impl ReadOptions {
     /// Whether a channel answers to the name that the user gave.
     pub(crate) fn names(&self, name: &str) -> bool {
         self.channel.as_deref().is_some_and(|wanted| {
-            let wanted = names::key(wanted);
-            wanted == names::key(name) || wanted == names::key(names::split_unit(name).0)
+            names::alike(wanted, name) || names::alike(wanted, names::split_unit(name).0)
         })
     }
 }

@@ -1,3 +1,5 @@
+//! Reading one recording, and what follows whatever its format.
+
 use std::path::Path;
 
 use frisson_signal::{ChannelKind, Recording, Unit};

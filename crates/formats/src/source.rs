@@ -1,8 +1,10 @@
+//! A recording that has been found.
+
 use std::path::PathBuf;
 
 use frisson_signal::Recording;
 
-use crate::{Error, ReadOptions, error::within, format};
+use crate::{Error, ReadOptions, error::within, format, names};
 
 /// A recording that has been found and not yet read.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,13 +37,7 @@ impl Source {
     }
 }
 
-/// A recording's path as it is written in names: with `/`, and without `./` or a closing `/`.
-pub(crate) fn normal_name(path: &str) -> String {
-    path.replace('\\', "/").trim_start_matches("./").trim_end_matches('/').to_owned()
-}
-
 pub(crate) fn cell_named<'a>(columns: &'a [(String, String)], name: &str) -> Option<&'a str> {
-    let key = crate::names::key(name);
-    let (_, cell) = columns.iter().find(|(column, _)| crate::names::key(column) == key)?;
+    let (_, cell) = columns.iter().find(|(column, _)| names::alike(column, name))?;
     Some(cell.as_str()).filter(|cell| !cell.is_empty())
 }

@@ -10,9 +10,13 @@ use std::{
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, error::within, limits};
+use crate::{
+    Error,
+    error::within,
+    gzip::{self, Gzip},
+    limits,
+};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -50,13 +54,8 @@ pub fn read_small(path: &Path) -> Result<String, Error> {
 /// A file's bytes, unpacked if it is gzipped.
 pub(crate) fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     let mut bytes = BufReader::new(File::open(path)?);
-    Ok(if bytes.fill_buf()?.starts_with(b"\x1f\x8b") {
-        // `Take` counts down the bytes that pass through it.
-        let decoder = MultiGzDecoder::new(bytes.take(u64::MAX));
-        Box::new(limits::Expanding::new(decoder, |decoder| u64::MAX - decoder.get_ref().limit()))
-    } else {
-        Box::new(bytes)
-    })
+    let is_packed = bytes.fill_buf()?.starts_with(gzip::MAGIC);
+    Ok(if is_packed { Box::new(Gzip::new(bytes, path)) } else { Box::new(bytes) })
 }
 
 /// The first bytes of a stream.
@@ -69,4 +68,53 @@ pub(crate) fn head(bytes: impl Read, count: usize) -> io::Result<Vec<u8>> {
 /// The lines of a text that are not blank, whatever ends them.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(['\n', '\r']).filter(|line| !line.trim().is_empty())
+}
+
+/// Visits each line of a stream that is not blank, trimmed, with its number from 1. An error gets
+/// that number.
+pub(crate) fn each_line(
+    bytes: impl Read,
+    mut visit: impl FnMut(usize, &str) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut source = decoding(bytes)?.chain(&b"\n"[..]);
+    let (mut buffer, mut number, mut last_end) = (Vec::new(), 0, b'\n');
+    loop {
+        let unfinished = buffer.len();
+        if source.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut buffer)? == 0 {
+            return Ok(());
+        }
+        let Some(last) = memchr::memrchr2(b'\n', b'\r', &buffer[unfinished..]) else { continue };
+        let whole = str::from_utf8(&buffer[..=unfinished + last]).map_err(Error::damaged)?;
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', whole.as_bytes()) {
+            let completes_pair = start == end && last_end == b'\r' && buffer[end] == b'\n';
+            number += usize::from(!completes_pair);
+            let line = whole[start..end].trim_ascii();
+            if !line.is_empty() {
+                visit(number, line).map_err(|error| error.at_line(number))?;
+            }
+            (start, last_end) = (end + 1, buffer[end]);
+        }
+        buffer.drain(..start);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_keep_their_numbers_whatever_ends_them() {
+        let long = "x".repeat(2 * BUFFER_BYTES - 1);
+        for end in ["\n", "\r\n", "\r"] {
+            let mut seen = Vec::new();
+            let text = [&long, "", " b ", "c"].join(end);
+            each_line(text.as_bytes(), |number, line| {
+                seen.push((number, line.len()));
+                Ok(())
+            })
+            .unwrap();
+            assert_eq!(seen, [(1, long.len()), (3, 1), (4, 1)], "{end:?}");
+        }
+    }
 }

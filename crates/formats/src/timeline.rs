@@ -71,7 +71,8 @@ impl Timeline {
     ) -> Result<Self, Error> {
         let mut notes = Vec::new();
         let mut stamps = order::Stamps::sorted(times_s, &mut notes)?;
-        let pace = pace_of(&stamps.times_s);
+        let is_blind = pace::shows_no_whole_tick(&stamps.times_s);
+        let pace = if is_blind { Pace::BLIND } else { pace_of(&stamps.times_s) };
         if pace.is_exact {
             stamps.drop_repeats(pace.tolerance_s, &mut notes);
         }
@@ -109,7 +110,9 @@ impl Timeline {
             runs.iter().for_each(|run| spread_repeats(&mut times_s[run.samples.clone()]));
             notes.push(format!("The timestamps are uneven; samples are interpolated to {rate}."));
         }
-        notes.extend(describe_gaps(&runs, rate));
+        let gaps = runs.windows(2).map(|pair| pair[0].slots.end..pair[1].slots.start);
+        let gaps = gaps.map(|gap| rate.seconds(gap.start)..rate.seconds(gap.end));
+        notes.extend(describe_gaps("The timestamps", gaps));
         Ok(Self { rate, start_s, notes, rows, runs, times_s })
     }
 
@@ -167,15 +170,18 @@ fn spread_repeats(times_s: &mut [f64]) {
     }
 }
 
-fn describe_gaps(runs: &[Run], rate: Rate) -> Option<String> {
-    let gaps = runs.windows(2).map(|pair| pair[0].slots.end..pair[1].slots.start);
-    let gaps: Vec<Range<usize>> = gaps.filter(|gap| !gap.is_empty()).collect();
-    let first_s = rate.seconds(gaps.first()?.start);
-    let total_s = rate.seconds(gaps.iter().map(Range::len).sum());
-    Some(match gaps.len() {
-        1 => format!("The timestamps leave a gap of {total_s:.2} s at {first_s:.2} s."),
+/// The note on the gaps that some things, such as "The records", leave.
+pub(crate) fn describe_gaps(
+    things: &str,
+    gaps_s: impl IntoIterator<Item = Range<f64>>,
+) -> Option<String> {
+    let gaps_s: Vec<Range<f64>> = gaps_s.into_iter().filter(|gap| !gap.is_empty()).collect();
+    let first_s = gaps_s.first()?.start;
+    let total_s: f64 = gaps_s.iter().map(|gap| gap.end - gap.start).sum();
+    Some(match gaps_s.len() {
+        1 => format!("{things} leave a gap of {total_s:.2} s at {first_s:.2} s."),
         count => format!(
-            "The timestamps leave {count} gaps, {total_s:.2} s in all, the first at {first_s:.2} s."
+            "{things} leave {count} gaps, {total_s:.2} s in all, the first at {first_s:.2} s."
         ),
     })
 }

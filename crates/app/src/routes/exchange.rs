@@ -110,9 +110,10 @@ pub async fn import(
             let message = message.replace(&path.display().to_string(), &import.name);
             Error::Invalid(format!("Nothing was imported. {message}"))
         };
-        let (from_model, mut rows): (Vec<_>, Vec<_>) = (read_labels(&path).map_err(refusal)?)
-            .into_iter()
-            .partition(|row| row.origin.as_deref() == Some(Origin::Model.into()));
+        let (from_model, mut rows): (Vec<_>, Vec<_>) = (read_labels(&path, &Default::default())
+            .map_err(refusal)?)
+        .into_iter()
+        .partition(|row| row.origin.as_deref() == Some(Origin::Model.into()));
         let raters = app.store().raters()?;
         rows.iter_mut().for_each(|row| row.rater = spelling(&row.rater, &raters));
         let edits = edits(app, &rows, import.overwrite).map_err(refusal)?;

@@ -2,19 +2,18 @@
 
 use std::{
     fs::File,
-    io::{BufRead, BufReader},
     path::{Path, PathBuf},
 };
 
 use super::column::Column;
-use crate::{Error, format, limits, table::number::Notation, text};
+use crate::{Error, limits, paths, table::number::Notation, text};
 
 /// The files beside a header.
 pub(super) struct Neighbours(Vec<PathBuf>);
 
 impl Neighbours {
     pub(super) fn of(header: &Path) -> Result<Self, Error> {
-        format::files_in(format::folder_of(header)).map(Self)
+        paths::files_in(paths::folder_of(header)).map(Self)
     }
 
     /// The file with a name, in any letter case. Folders in the name are those of the computer that
@@ -23,7 +22,7 @@ impl Neighbours {
         let name = name.rsplit(['/', '\\']).next()?;
         let lower = name.to_lowercase();
         let exact = self.0.iter().find(|file| file.file_name().is_some_and(|own| own == name));
-        exact.or_else(|| self.0.iter().find(|file| format::file_name(file) == lower)).cloned()
+        exact.or_else(|| self.0.iter().find(|file| paths::file_name(file) == lower)).cloned()
     }
 }
 
@@ -33,16 +32,10 @@ pub(super) fn each_line(
     skipped: usize,
     mut visit: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut lines = BufReader::new(text::decoding(File::open(path)?)?);
-    let (mut line, mut number) = (String::new(), 0);
-    while lines.read_line(&mut line)? > 0 {
-        number = limits::check(number + 1, limits::SAMPLES, "rows")?;
-        if number > skipped && !line.trim().is_empty() {
-            visit(line.trim()).map_err(|error| error.at_line(number))?;
-        }
-        line.clear();
-    }
-    Ok(())
+    text::each_line(File::open(path)?, |number, line| {
+        limits::check(number, limits::SAMPLES, "rows")?;
+        if number > skipped { visit(line) } else { Ok(()) }
+    })
 }
 
 /// Reads a number with either decimal mark. These formats never group digits.

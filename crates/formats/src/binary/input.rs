@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use crate::{Error, limits, text};
+use crate::{Error, gzip, limits, text};
 
 /// Small, because readers skip from one wanted stretch to the next.
 const BUFFER_BYTES: usize = 8 << 10;
@@ -27,7 +27,7 @@ impl Input {
     /// Opens a file that starts with a header, and so shows whether it is gzipped.
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
         let mut input = Self::raw(path)?;
-        if !input.peek(2)?.starts_with(b"\x1f\x8b") {
+        if !input.peek(2)?.starts_with(gzip::MAGIC) {
             return Ok(input);
         }
         let mut unpacked = tempfile::tempfile()?;

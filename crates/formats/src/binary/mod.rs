@@ -15,12 +15,15 @@ mod frames;
 mod input;
 mod trigger;
 mod unisens;
+mod wfdb;
 mod xdf;
 mod xml;
 
+use std::str::FromStr;
+
 use frisson_signal::Rate;
 
-use crate::{Error, format::Format, limits, text};
+use crate::{Error, error::quoted, format::Format, limits, text};
 
 pub(crate) const FORMATS: &[&dyn Format] = &[
     &brainvision::BrainVision,
@@ -29,6 +32,7 @@ pub(crate) const FORMATS: &[&dyn Format] = &[
     &embrace::EmbracePlus,
     &xdf::Xdf,
     &unisens::Unisens,
+    &wfdb::Wfdb,
     &biopac::Acq,
 ];
 
@@ -56,6 +60,12 @@ fn stated_rate(hz: f64) -> Result<Rate, Error> {
 /// Reads text that is padded with spaces, or ended by a zero.
 fn field(bytes: &[u8]) -> String {
     text::decode(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).trim().to_owned()
+}
+
+/// Reads a header's number, with either decimal mark. `what` names it in an error.
+fn parse_field<T: FromStr>(text: &str, what: &str) -> Result<T, Error> {
+    let cause = |_| Error::damaged(format_args!("{what} is {}", quoted(text)));
+    text.replace(',', ".").parse().map_err(cause)
 }
 
 /// The note on a file that ends before its header says it should.

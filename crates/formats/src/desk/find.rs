@@ -11,9 +11,9 @@ use crate::{
     Error, ReadOptions, Source,
     discover::OUTPUT_MARK,
     error::within,
-    format::{self, file_name, folder_of},
     limits, manifest,
-    source::normal_name,
+    paths::normal_name,
+    paths::{self, file_name, folder_of},
     table::{self, Table, sheet::header_of},
 };
 
@@ -69,7 +69,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn folder(&mut self, folder: &Path, depth: usize) -> Result<(), Error> {
         limits::check(depth, limits::FOLDER_DEPTH, "levels of folders")?;
-        let entries = format::entries_in(folder)?;
+        let entries = paths::entries_in(folder)?;
         if let Some(listing) = entries.iter().find(|entry| manifest::has_standard_name(entry)) {
             return self.file(listing);
         }
@@ -94,7 +94,7 @@ impl Search<'_> {
             return Ok(());
         }
         let folder = folder_of(path);
-        for mut source in manifest::read(path, self.options)? {
+        for mut source in manifest::read(path, self.options)?.included {
             source.name = self.name(&source.path);
             for (name, cell) in &mut source.columns {
                 if PRESSURE_COLUMNS.contains(&name.as_str()) && !cell.is_empty() {
@@ -150,7 +150,7 @@ fn pressure_of(source: &Source, listings: &mut Listings) -> Vec<PathBuf> {
     let listing = listings.entry(folder_of(&source.path).to_owned()).or_insert_with_key(|folder| {
         let mut by_log: HashMap<String, Vec<PathBuf>> = HashMap::new();
         for file in
-            format::files_in(folder).unwrap_or_default().into_iter().filter(|file| is_table(file))
+            paths::files_in(folder).unwrap_or_default().into_iter().filter(|file| is_table(file))
         {
             let stem = stem(&file);
             let shorter = std::iter::successors(Some(stem.as_str()), |stem| {

@@ -41,7 +41,7 @@ impl DeskSource {
 }
 
 fn is_blocks(path: &std::path::Path) -> bool {
-    crate::format::file_name(path).ends_with(".jsonl")
+    crate::paths::file_name(path).ends_with(".jsonl")
 }
 
 /// Rows may be a little out of order, as when two sources are merged. A longer step back means

@@ -9,7 +9,7 @@ use crate::{
     format::{Format, Probe},
     table::{
         Table,
-        header::stated_rate,
+        header::rate_above,
         layout::{Heading, Layout, Role},
         moment::Moment,
         row::Row,
@@ -39,7 +39,7 @@ impl Format for Affectiva {
         let names = head[rule - 1].cells().flat_map(|cell| cell.split('|')).map(str::trim);
         let headings = names.filter(|name| !name.is_empty()).map(Heading::new).collect();
         let mut layout = Layout::above(headings, head, head[rule].line);
-        layout.rate = stated_rate(&head[..rule]);
+        layout.rate = rate_above(&head[..rule]);
         layout.time = None;
         for column in &mut layout.columns {
             if column.name.ends_with("-axis") {

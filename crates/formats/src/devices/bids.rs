@@ -9,7 +9,8 @@ use serde_json::{Map, Value};
 use crate::{
     Error, ReadOptions,
     events::read_events,
-    format::{self, Format, Probe, file_name},
+    format::{Format, Probe},
+    paths::{self, file_name},
     table::{
         Table,
         layout::{Heading, Layout},
@@ -129,7 +130,7 @@ fn applicable(path: &Path, suffix: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
     for folder in absolute.ancestors().skip(1).take(DEPTH + 1) {
         let mut here: Vec<PathBuf> =
-            format::entries_in(folder).unwrap_or_default().into_iter().filter(applies).collect();
+            paths::entries_in(folder).unwrap_or_default().into_iter().filter(applies).collect();
         here.sort_by_key(|file| file_name(file).len());
         found.splice(0..0, here);
         if folder.join("dataset_description.json").exists() {

@@ -13,8 +13,9 @@ use crate::{
     Error, ReadOptions,
     archive::{self, Archive},
     error::within,
-    format::{self, Format, Probe, file_name},
+    format::{Format, Probe},
     limits,
+    paths::{self, file_name},
     table::{
         columns::{self, Numbers, Timing, Wanted},
         moment::{self, Moment},
@@ -66,8 +67,7 @@ impl Format for E4 {
         if probe.bytes.starts_with(archive::MAGIC) {
             return probe.extension == "zip";
         }
-        let options = ReadOptions::default();
-        Rows::new(probe.text.as_bytes(), &options).is_ok_and(|(_, head)| has_header(&head))
+        has_header(probe.rows())
     }
 
     fn claims_folder(&self, files: &[PathBuf]) -> bool {
@@ -144,13 +144,13 @@ struct Session {
 impl Session {
     fn on_disk(path: &Path) -> Result<Self, Error> {
         if path.is_dir() {
-            let files = format::files_in(path)?;
+            let files = paths::files_in(path)?;
             return Ok(Self::around(
                 files.iter().find(|file| is_standard(file)).map_or(path, |file| file),
                 &files,
             ));
         }
-        Ok(Self::around(path, &format::files_in(format::folder_of(path))?))
+        Ok(Self::around(path, &paths::files_in(paths::folder_of(path))?))
     }
 
     fn in_archive(archive: &Archive) -> Result<Self, Error> {

@@ -7,9 +7,11 @@ use frisson_signal::{ClockTime, Recording, parse_time_zone};
 use crate::{
     Error, ReadOptions,
     format::{Format, Probe},
+    names::alike,
     table::{
         Table,
         layout::{Heading, Layout, Role},
+        number::Notation,
         row::Row,
         signals,
         time_column::Scale,
@@ -19,6 +21,7 @@ use crate::{
 
 /// Columns that name what the respondent was shown.
 const STIMULUS: &[&str] = &["SourceStimuliName", "StimulusName"];
+const TIME: &str = "Timestamp";
 const MARKERS: &[&str] = &["MarkerName", "MarkerText", "LiveMarker"];
 
 pub(super) struct Imotions;
@@ -32,7 +35,7 @@ impl Format for Imotions {
         let details = || {
             text::lines(&probe.text)
                 .map(|line| line.trim_start_matches('"'))
-                .take_while(|line| line.starts_with('#'))
+                .filter(|line| line.starts_with('#'))
         };
         details().any(|line| line.starts_with("#Study") || line.contains("iMotions"))
             && details().any(|line| {
@@ -45,11 +48,10 @@ impl Format for Imotions {
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {
         let table = Table::of_signals(path, options)?;
         let head = table.head();
-        let header = head
-            .iter()
-            .find(|row| !row.is_comment())
-            .ok_or_else(|| Error::damaged("it has no table"))?;
-        let detail = |label: &str| head.iter().find(|row| row.cell(0) == label);
+        let is_timed = |row: &&Row| !row.is_comment() && row.cells().any(|name| alike(name, TIME));
+        let header = head.iter().find(is_timed);
+        let header = header.ok_or_else(|| Error::damaged("it has no Timestamp column"))?;
+        let detail = |label: &str| head.iter().find(|row| row.cell(0).eq_ignore_ascii_case(label));
         let mut headings = Heading::all(header);
         if let Some(units) = detail("#Unit") {
             // The label takes the place of the first column, which numbers the rows.
@@ -62,26 +64,28 @@ impl Format for Imotions {
         let mut layout = Layout::above(headings, head, header.line);
         layout.is_interleaved = true;
         // Each sensor has a clock of its own too, but only this one is shared with the stimuli.
-        if let Some(index) = layout.columns.iter().position(|column| column.name == "Timestamp") {
+        if let Some(index) = layout.columns.iter().position(|column| alike(&column.name, TIME)) {
             layout.time = Some((index, Scale::Seconds(1e-3)));
         }
         for column in &mut layout.columns {
-            if STIMULUS.contains(&&*column.name) {
+            let is_among = |names: &[&str]| names.iter().any(|name| alike(name, &column.name));
+            if is_among(STIMULUS) {
                 column.role = Role::State;
-            } else if MARKERS.contains(&&*column.name) {
+            } else if is_among(MARKERS) {
                 column.role = Role::Marker;
             } else if column.role == Role::Marker {
                 column.role = Role::Ignored;
             }
         }
-        let first_s = head
+        let first_ms = head
             .iter()
             .find(|row| row.line > header.line)
             .zip(layout.time)
-            .and_then(|(row, (index, _))| row.cell(index).parse::<f64>().ok());
+            .and_then(|(row, (index, _))| Notation::Both.parse(row.cell(index)).ok())
+            .filter(|first_ms| first_ms.is_finite());
         let start = detail("#Recording time")
             .and_then(start)
-            .and_then(|start| start.after(first_s.unwrap_or(0.0) / 1e3));
+            .and_then(|start| start.after(first_ms.unwrap_or(0.0) / 1e3));
         let recording = signals::read(table, &layout, options)?;
         Ok(Recording { start: recording.start.or(start), ..recording })
     }

@@ -1,4 +1,4 @@
-//! Device exports that are text, or described by text.
+//! Device exports that are tables of text.
 
 mod affectiva;
 pub(crate) mod bids;
@@ -9,13 +9,11 @@ mod imotions;
 mod opensignals;
 mod plain;
 mod shimmer;
-mod wfdb;
 
 use crate::format::Format;
 
 /// Plain tables come last, as most of the others are tables too.
 pub(crate) const FORMATS: &[&dyn Format] = &[
-    &wfdb::Wfdb,
     &bids::Physio,
     &affectiva::Affectiva,
     &biopac_text::BiopacText,

@@ -1,12 +1,15 @@
 //! OpenSignals text files, from BITalino and biosignalsplux: a JSON header, then ADC counts.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
-use frisson_signal::{ChannelKind, Rate, Recording, Unit};
+use frisson_signal::{ChannelKind, Rate, Recording, Signal, Unit};
 use serde::Deserialize;
 
 use crate::{
-    Error, ReadOptions,
+    Error, ReadOptions, checks,
     format::{Format, Probe},
     limits,
     table::{
@@ -47,7 +50,9 @@ impl Format for OpenSignals {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        probe.text.starts_with("# OpenSignals Text File Format")
+        text::lines(&probe.text)
+            .take(3)
+            .any(|line| line.starts_with("# OpenSignals Text File Format"))
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {
@@ -75,35 +80,32 @@ impl Format for OpenSignals {
             .filter(|name| *name == "nSeq")
             .map(|_| (0, Scale::Counter(first.rate)));
 
-        // The program can also save values that it has converted itself, which have fractions.
-        let data = || table.head().iter().filter(|row| row.line > end);
-        let mut scales = Vec::new();
-        for (at, (column, (_, device, index))) in
-            layout.columns.iter_mut().zip(columns()).enumerate()
-        {
-            let is_converted = data().any(|row| row.cell(at).contains('.'));
-            let (kind, per_count) = device.sensor_in(index);
+        let mut per_count = HashMap::new();
+        for (column, (_, device, index)) in layout.columns.iter_mut().zip(columns()) {
+            let (kind, step_us) = device.sensor_in(index);
             column.role = if index == 0 { Role::Ignored } else { Role::Channel(kind) };
-            column.unit = match per_count {
-                Some(_) => Unit::Microsiemens,
-                None if is_converted => Unit::Unknown,
-                None => Unit::Other("counts".to_owned()),
-            };
-            scales.extend(
-                per_count
-                    .filter(|_| !is_converted)
-                    .map(|per_count| (column.name.clone(), per_count)),
-            );
+            per_count.extend(step_us.map(|step_us| (column.name.clone(), step_us)));
         }
 
         let mut recording = signals::read(table, &layout, options)?;
         for channel in &mut recording.channels {
-            if let Some((_, per_count)) = scales.iter().find(|(name, _)| *name == channel.name) {
-                channel.signal.samples.map_in_place(|counts| counts * per_count);
-            }
+            calibrate(&mut channel.signal, per_count.get(&channel.name).copied());
         }
         recording.start = Moment::parse_dated(&format!("{} {}", first.date, first.time), None).ok();
         Ok(recording)
+    }
+}
+
+/// The program can also save values that it has converted itself, which have fractions.
+fn calibrate(signal: &mut Signal, step_us: Option<f64>) {
+    let is_converted = checks::spread(signal).any(|value| value.fract().abs() > 0.0);
+    signal.unit = match step_us {
+        Some(_) => Unit::Microsiemens,
+        None if is_converted => Unit::Unknown,
+        None => Unit::Other("counts".to_owned()),
+    };
+    if let Some(step_us) = step_us.filter(|_| !is_converted) {
+        signal.samples.map_in_place(|counts| counts * step_us);
     }
 }
 
@@ -111,7 +113,9 @@ impl Format for OpenSignals {
 fn devices(path: &Path) -> Result<Vec<(String, Device)>, Error> {
     let head = text::head(text::decoding(text::open(path)?)?, limits::TEXT_BYTES / 16)?;
     let head = String::from_utf8_lossy(&head);
-    let json = text::lines(&head).nth(1).unwrap_or_default().trim_start_matches('#');
+    let json = text::lines(&head)
+        .find_map(|line| line.find('{').map(|at| &line[at..]))
+        .unwrap_or_default();
     let devices: BTreeMap<String, Device> =
         serde_json::from_str(json).map_err(|error| Error::damaged(error).at_line(2))?;
     let mut devices = Vec::from_iter(devices);

@@ -24,7 +24,7 @@ impl Format for Plain {
 
     fn recognises(&self, probe: &Probe) -> bool {
         probe.is_text()
-            || probe.bytes.starts_with(b"PAR1")
+            || probe.bytes.starts_with(table::parquet_file::MAGIC)
             || table::EXTENSIONS.contains(&&*probe.extension)
     }
 
@@ -33,7 +33,7 @@ impl Format for Plain {
         if !is_table && !DOUBTFUL.contains(&&*probe.extension) {
             return Some(UNKNOWN);
         }
-        if manifest::about_recordings(probe.path, options).is_some() {
+        if manifest::is_about_recordings(probe.path, options) {
             return Some("is a table about recordings, not one itself");
         }
         // A table that is empty or damaged may be a failed export, which should be reported.

@@ -7,8 +7,7 @@ use frisson_signal::{ChannelKind, Recording, Unit};
 use crate::{
     Error, ReadOptions,
     format::{Format, Probe},
-    table::{Table, layout::Role, signals},
-    text,
+    table::{Table, layout::Role, row::Row, signals},
 };
 
 pub(super) struct Shimmer;
@@ -19,12 +18,9 @@ impl Format for Shimmer {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        let header = || text::lines(&probe.text).take(4);
-        probe.is_text()
-            && header().any(|line| line.contains("Timestamp"))
-            && header().any(|line| {
-                line.split([',', ';', '\t']).any(|cell| cell == "CAL" || cell.ends_with("_CAL"))
-            })
+        let cells = || probe.rows().iter().take(5).flat_map(Row::cells).map(str::to_lowercase);
+        cells().any(|cell| cell.contains("timestamp"))
+            && cells().any(|cell| cell == "cal" || cell.ends_with("_cal"))
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {

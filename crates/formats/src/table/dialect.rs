@@ -11,11 +11,13 @@ pub(super) const NONE: u8 = 0x1f;
 /// The separator that gives the most lines the same number of cells.
 ///
 /// The comma comes last among equals, because it may be a decimal mark.
-pub(super) fn separator(head: &str) -> u8 {
+pub(crate) fn separator(head: &str) -> u8 {
     let lines: Vec<&str> =
         text::lines(head).filter(|line| !line.starts_with('#')).take(200).collect();
     let stated = lines.first().and_then(|line| line.trim_matches('"').strip_prefix("sep="));
-    if let Some(&[separator]) = stated.map(str::as_bytes) {
+    if let Some(&[separator]) = stated.map(str::as_bytes)
+        && agreement(&lines[1..], separator) > 0
+    {
         return separator;
     }
     let scored =
@@ -66,6 +68,7 @@ mod tests {
             ("recording,notes\na.csv,x;y\nb.csv,x;z\n", b','),
             ("0,25\t1,5\r0,5\t1,6\r", b'\t'),
             ("# time eda\n0.0  1.5\n0.25  1.6\n", b' '),
+            ("sep=\t\ntime,eda\n0,1\n", b','),
             ("eda\n1,25\n1,5\n", NONE),
             ("recording\nmy file.csv\n", NONE),
         ] {

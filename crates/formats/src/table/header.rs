@@ -123,7 +123,7 @@ fn unbracketed(cell: &str) -> &str {
 }
 
 /// The rate in a line such as `Sampling Rate: 8`, unless the line gives it in other than hertz.
-pub(crate) fn stated_rate(above: &[Row]) -> Option<Rate> {
+pub(crate) fn rate_above(above: &[Row]) -> Option<Rate> {
     above.iter().find_map(|row| {
         let line = row.cells().collect::<Vec<_>>().join(" ");
         let (label, value) = line.split_at(line.find(|c: char| c.is_ascii_digit())?);

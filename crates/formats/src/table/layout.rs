@@ -121,7 +121,7 @@ impl Layout {
     /// Works the layout out from a table's first rows.
     pub(crate) fn find(head: &[Row], options: &ReadOptions) -> Result<Self, Error> {
         let (headings, line) = header::find(head, options)?;
-        let rate = header::stated_rate(&head[..head.partition_point(|row| row.line <= line)]);
+        let rate = header::rate_above(&head[..head.partition_point(|row| row.line <= line)]);
         Ok(Self { rate, ..Self::above(headings, head, line) })
     }
 

@@ -7,14 +7,14 @@
 mod cells;
 pub(crate) mod columns;
 mod decimals;
-mod dialect;
+pub(crate) mod dialect;
 mod fast;
 pub(crate) mod header;
 pub(crate) mod layout;
 mod markers;
 pub(crate) mod moment;
 pub(crate) mod number;
-mod parquet_file;
+pub(crate) mod parquet_file;
 pub(crate) mod row;
 pub(crate) mod rows;
 pub(crate) mod sheet;
@@ -27,7 +27,7 @@ mod workbook;
 use std::{io::Cursor, path::Path};
 
 use self::{layout::Layout, parquet_file::ParquetFile, row::Row, rows::Rows};
-use crate::{Error, ReadOptions, archive, text};
+use crate::{Error, ReadOptions, archive, names, text};
 
 /// Extensions that only tables have.
 pub(crate) const EXTENSIONS: &[&str] = &["csv", "tsv", "xlsx", "xlsm", "parquet"];
@@ -53,7 +53,7 @@ impl Table {
             _ => Rows::new(text::open(path)?, options)?,
         };
         if head.is_empty() {
-            return Err(Error::invalid("the file is empty; copy or export it again"));
+            return Err(Error::empty());
         }
         Ok(Self::Text { rows: Box::new(rows), head })
     }
@@ -70,6 +70,22 @@ impl Table {
         match self {
             Self::Text { head, .. } => head,
             Self::Parquet(_) => &[],
+        }
+    }
+
+    /// The first cells under a heading, or `None` if there is no such column.
+    pub(crate) fn first_cells(&self, heading: &str) -> Option<Vec<String>> {
+        match self {
+            Self::Text { head, .. } => {
+                let header = sheet::header_of(head, &[heading])?;
+                let column = header.cells().position(|name| names::alike(name, heading))?;
+                let below = head.iter().filter(|row| row.line > header.line && !row.is_aside());
+                Some(below.map(|row| row.cell(column).to_owned()).collect())
+            }
+            Self::Parquet(file) => {
+                let column = file.names().position(|name| names::alike(name, heading))?;
+                Some(file.first_cells(column).unwrap_or_default())
+            }
         }
     }
 

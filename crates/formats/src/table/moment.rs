@@ -2,6 +2,7 @@
 
 use frisson_signal::{ClockTime, parse_time_zone};
 use jiff::{
+    SignedDuration,
     civil::{Date, DateTime, Time},
     fmt::temporal::Pieces,
     tz::TimeZone,
@@ -10,6 +11,8 @@ use jiff::{
 use super::number::Notation;
 use crate::{DateOrder, Error, error::quoted};
 
+pub(super) const SECONDS_PER_DAY: f64 = 86_400.0;
+const DAY: SignedDuration = SignedDuration::from_hours(24);
 /// The day that spreadsheets number 1 January 1970.
 pub(super) const SERIAL_OF_1970: f64 = 25_569.0;
 const MONTHS: [&str; 12] =
@@ -21,7 +24,30 @@ pub enum Moment {
     /// A date and a time.
     Dated(ClockTime),
     /// A wall-clock time with no date.
-    TimeOfDay(Time),
+    TimeOfDay(TimeOfDay),
+}
+
+/// How far a wall clock is past the midnight that starts a day. `24:00` is the day's end.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct TimeOfDay(SignedDuration);
+
+impl TimeOfDay {
+    /// This time on a date.
+    pub fn on(self, date: Date) -> ClockTime {
+        ClockTime::Local(date.to_datetime(Time::midnight()).saturating_add(self.0))
+    }
+
+    /// This time as the end of a span. From 23:00 to 07:00 is a night, and from 09:00 to 00:00 the
+    /// rest of a day; from 10:00 to 09:00 is a slip, and stays one.
+    #[must_use]
+    pub fn following(self, start: Self) -> Self {
+        let is_next_day = start.0 - self.0 >= DAY / 2 || self.0.is_zero() && !start.0.is_zero();
+        if is_next_day { Self(self.0 + DAY) } else { self }
+    }
+
+    pub(super) fn seconds(self) -> f64 {
+        self.0.as_secs_f64()
+    }
 }
 
 impl Moment {
@@ -43,7 +69,7 @@ impl Moment {
             return Ok(Self::TimeOfDay(time));
         }
         // Spreadsheets leave the time out at midnight.
-        let (day, time, zone) = split(cell).unwrap_or((cell, Time::midnight(), None));
+        let (day, time, zone) = split(cell).unwrap_or((cell, TimeOfDay::default(), None));
         let day = match (readings(day), order) {
             ([Some(day), _], Some(DateOrder::DayFirst))
             | ([_, Some(day)], Some(DateOrder::MonthFirst))
@@ -58,7 +84,7 @@ impl Moment {
             }
             _ => return Err(unreadable()),
         };
-        in_zone(day.to_datetime(time), zone).map(Self::Dated).ok_or_else(unreadable)
+        in_zone(time.on(day).wall_clock(), zone).map(Self::Dated).ok_or_else(unreadable)
     }
 
     /// Reads a moment that must have a date.
@@ -95,8 +121,10 @@ pub(crate) fn unix_scale(value: f64) -> Option<f64> {
 
 /// A spreadsheet's count of days, if it falls between 1968 and 2091, to the millisecond.
 pub(crate) fn from_serial(days: f64) -> Option<ClockTime> {
-    let moment = ClockTime::from_unix_seconds(((days - SERIAL_OF_1970) * 86_400e3).round() / 1e3)?
-        .wall_clock();
+    let moment = ClockTime::from_unix_seconds(
+        ((days - SERIAL_OF_1970) * SECONDS_PER_DAY * 1e3).round() / 1e3,
+    )?
+    .wall_clock();
     (25_000.0..70_000.0).contains(&days).then_some(ClockTime::Local(moment))
 }
 
@@ -111,7 +139,7 @@ fn from_number(cell: &str) -> Option<ClockTime> {
 
 fn from_iso(cell: &str) -> Option<ClockTime> {
     let pieces = Pieces::parse(cell).ok()?;
-    let is_date = cell.contains('-') && cell.starts_with(['1', '2']);
+    let is_date = (cell.contains('-') || cell.len() == 8) && cell.starts_with(['1', '2']);
     let wall = pieces.date().to_datetime(pieces.time().or(is_date.then(Time::midnight))?);
     in_zone(wall, pieces.to_numeric_offset().map(TimeZone::fixed))
 }
@@ -133,7 +161,7 @@ fn in_zone(wall: DateTime, zone: Option<TimeZone>) -> Option<ClockTime> {
 }
 
 /// Parts a cell into its date, its time and its zone.
-fn split(cell: &str) -> Option<(&str, Time, Option<TimeZone>)> {
+fn split(cell: &str) -> Option<(&str, TimeOfDay, Option<TimeZone>)> {
     let hour = cell[..cell.find(':')?].trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let (day, rest) = cell.split_at(hour);
     let (time, zone) = rest.split_at(rest.find(['+', '-', 'Z', 'U', 'G']).unwrap_or(rest.len()));
@@ -146,7 +174,7 @@ fn split(cell: &str) -> Option<(&str, Time, Option<TimeZone>)> {
 }
 
 /// Reads `14:05`, `14:05:09.250` or `2:05:09 PM`, and a spreadsheet's `05:09.3`.
-fn time_of_day(text: &str) -> Option<Time> {
+fn time_of_day(text: &str) -> Option<TimeOfDay> {
     let text = text.trim().to_ascii_lowercase();
     let (clock, half) = text.split_at(text.find(['a', 'p']).unwrap_or(text.len()));
     let parts: Vec<&str> = clock.trim().split(':').collect();
@@ -168,7 +196,13 @@ fn time_of_day(text: &str) -> Option<Time> {
         .ok()
         .filter(|second| (0.0..60.0).contains(second))?;
     let nanoseconds = (second.fract() * 1e9).round() as i32;
-    Time::new(hour, minute.parse().ok()?, second as i8, nanoseconds).ok()
+    match (hour, minute.parse().ok()?, second) {
+        (24, 0, 0.0) => Some(TimeOfDay(DAY)),
+        (_, minute, _) => {
+            let time = Time::new(hour, minute, second as i8, nanoseconds).ok()?;
+            Some(TimeOfDay(time.duration_since(Time::midnight())))
+        }
+    }
 }
 
 /// A date as read with the day first, and with the month first.
@@ -226,6 +260,13 @@ mod tests {
             let moment = Moment::parse_dated(cell, None).unwrap();
             assert_eq!(moment.to_string(), format!("2024-03-15T14:05:09{zone}"), "{cell}");
         }
+    }
+
+    #[test]
+    fn midnight_ends_a_day_as_24_00() {
+        let moment = Moment::parse_dated("2024-03-15 24:00", None).unwrap();
+        assert_eq!(moment.to_string(), "2024-03-16T00:00:00");
+        assert!(Moment::parse("24:01", None).is_err());
     }
 
     #[test]

@@ -24,14 +24,14 @@ use super::{
     columns::{Sink, Wanted},
     fast::Pattern,
     layout::{Content, Heading, Layout},
+    moment::SECONDS_PER_DAY,
     number::Notation,
     row::Row,
 };
 use crate::{Error, limits};
 
-pub(super) const MAGIC: &[u8] = b"PAR1";
+pub(crate) const MAGIC: &[u8] = b"PAR1";
 const BATCH_ROWS: usize = 8192;
-const SECONDS_PER_DAY: f64 = 86_400.0;
 
 pub(crate) struct ParquetFile {
     reader: SerializedFileReader<File>,
@@ -100,6 +100,18 @@ impl ParquetFile {
             outcomes.into_iter().collect::<Result<(), Error>>()?;
         }
         Ok(())
+    }
+
+    /// The start of a column, as text.
+    pub(super) fn first_cells(&self, index: usize) -> Result<Vec<String>, Error> {
+        let mut cells = Vec::new();
+        if let Some(group) = self.reader.metadata().row_groups().first() {
+            let rows = usize::try_from(group.num_rows()).map_err(Error::damaged)?;
+            let descriptor = &self.columns()[index];
+            let column = Column { descriptor, rows: rows.min(BATCH_ROWS), sink: &mut cells };
+            column.load(self.column_reader(group, index, rows)?)?;
+        }
+        Ok(cells)
     }
 
     /// Each reader opens the file anew, as clones of one handle would share its position.

@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{
     Table,
     columns::{Sink, Wanted},
@@ -14,12 +16,13 @@ use super::{
     number::{Notation, is_missing},
     parquet_file::ParquetFile,
     row::Row,
+    rows::Rows,
 };
 use crate::{
     DateOrder, Error, ReadOptions,
-    error::{listed, quoted, within},
+    error::{listed, place, quoted, within},
     limits,
-    names::key,
+    names::{alike, key},
 };
 
 /// A table held whole, from CSV, TSV, gzip, xlsx or Parquet.
@@ -51,29 +54,17 @@ impl Sheet {
     /// stand above it. Empty rows, `#` comments and a closing row of totals are left out.
     pub fn read(path: &Path, known: &[&str], options: &ReadOptions) -> Result<Self, Error> {
         within(path, || {
-            let (header, mut rows, notation) =
-                match Table::open(path, options, |head| header_of(head, known).is_some())? {
-                    Table::Parquet(file) => {
-                        (Row::of(0, file.names()), rows_of(&file)?, Notation::Unsettled)
-                    }
-                    Table::Text { mut rows, head } => {
-                        let header = header_of(&head, known).unwrap_or(&head[0]).clone();
-                        rows.skip_through(header.line)?;
-                        let (mut body, mut row) = (Vec::new(), Row::default());
-                        while rows.read(&mut row)? {
-                            if !row.is_comment()
-                                && !row
-                                    .cells()
-                                    .all(|cell| matches!(cell, "" | "-" | "s" | "(s)" | "[s]"))
-                            {
-                                row.check_width(header.width())?;
-                                body.push(row.clone());
-                                limits::check(body.len(), limits::SHEET_ROWS, "rows")?;
-                            }
-                        }
-                        (header, body, rows.notation)
-                    }
-                };
+            let table = Table::open(path, options, |head| header_of(head, known).is_some())?;
+            let (header, mut rows, notation) = match table {
+                Table::Parquet(file) => {
+                    (Row::of(0, file.names()), parquet_rows(&file)?, Notation::Unsettled)
+                }
+                Table::Text { mut rows, head } => {
+                    let header = header_of(&head, known).unwrap_or(&head[0]).clone();
+                    let body = text_rows(&mut rows, &header)?;
+                    (header, body, rows.notation)
+                }
+            };
             // A phase may be called "total" too, but then its row has no holes.
             rows.pop_if(|last| {
                 last.is_aside() && (0..header.width()).any(|column| last.cell(column).is_empty())
@@ -98,7 +89,7 @@ impl Sheet {
     }
 
     fn check_names(&self, known: &[&str]) -> Result<(), Error> {
-        let count = |name: &str| self.names.iter().filter(|own| key(own) == key(name)).count();
+        let count = |name: &str| self.names.iter().filter(|own| alike(own, name)).count();
         known.iter().find(|name| count(name) > 1).map_or(Ok(()), |name| {
             let message = format!("has two columns called `{name}`; rename or remove one");
             Err(Error::ambiguous(message).at_line(self.header_line.max(1)))
@@ -113,7 +104,12 @@ impl Sheet {
 
     /// The column with a name.
     pub fn column(&self, name: &str) -> Option<SheetColumn> {
-        self.columns().find(|(_, own)| key(own) == key(name)).map(|(column, _)| column)
+        self.columns().find(|(_, own)| alike(own, name)).map(|(column, _)| column)
+    }
+
+    /// The column with the first of some names that any has.
+    pub fn any_column(&self, names: &[&str]) -> Option<SheetColumn> {
+        names.iter().find_map(|name| self.column(name))
     }
 
     /// The column with a name, which the table must have.
@@ -130,16 +126,31 @@ impl Sheet {
         self.rows.iter().map(|row| SheetRow { sheet: self, row })
     }
 
-    /// Refuses a column of names in which one is spelled in two ways, such as `P01` and `p01`,
+    /// A column's cells, to be passed on as text: empty where there is no value, and with decimal
+    /// points if all are numbers.
+    pub(crate) fn plain_cells(&self, column: SheetColumn) -> Vec<String> {
+        let cells = || self.rows().map(|row| row.text(column).unwrap_or_default());
+        let has_commas = cells().any(|cell| cell.contains(','));
+        let with_point = |cell: &str| match self.notation.parse(cell).ok()? {
+            value if cell.contains([',', '.']) => Some(value.to_string()),
+            _ => Some(cell.to_owned()),
+        };
+        let numbers = has_commas.then(|| cells().map(with_point).collect()).flatten();
+        numbers.unwrap_or_else(|| cells().map(str::to_owned).collect())
+    }
+
+    /// Refuses a column of names in which one is spelled in two ways, such as `P01` and `p01.`,
     /// which would count as two people.
     pub fn check_spellings(&self, column: SheetColumn) -> Result<(), Error> {
         let mut first_of: HashMap<String, SheetRow> = HashMap::new();
         for (row, name) in self.rows().filter_map(|row| Some((row, row.text(column)?))) {
-            let first = *first_of.entry(name.to_lowercase()).or_insert(row);
+            let folded = name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect();
+            let first = *first_of.entry(folded).or_insert(row);
             if let Some(other) = first.text(column).filter(|other| *other != name) {
-                let (name, other, line) = (quoted(name), quoted(other), first.line());
+                let (name, other) = (quoted(name), quoted(other));
                 let message = format!(
-                    "{name} is {other} on line {line}; spell them alike, or make them differ in more than case"
+                    "{name} is {other} in {}; spell them alike, or make them differ more",
+                    first.place()
                 );
                 return Err(row.locate(Error::ambiguous(message), column));
             }
@@ -152,6 +163,11 @@ impl<'a> SheetRow<'a> {
     /// Its line in the file, or its row in the sheet, counted from 1.
     pub fn line(self) -> usize {
         self.row.line
+    }
+
+    /// Its file's name and its line, for a message.
+    pub fn place(self) -> String {
+        place(self.sheet.path.file_name().unwrap_or_default().as_ref(), Some(self.line()))
     }
 
     /// A cell, unless it is empty or says `NA`, `n/a`, `NaN` or a spreadsheet's error.
@@ -221,7 +237,22 @@ pub(crate) fn header_of<'a>(head: &'a [Row], known: &[&str]) -> Option<&'a Row> 
     head.iter().rev().max_by_key(|row| score(row)).filter(|row| score(row) > 0)
 }
 
-fn rows_of(file: &ParquetFile) -> Result<Vec<Row>, Error> {
+fn text_rows(rows: &mut Rows, header: &Row) -> Result<Vec<Row>, Error> {
+    rows.skip_through(header.line)?;
+    let (mut body, mut row) = (Vec::new(), Row::default());
+    while rows.read(&mut row)? {
+        let is_empty_or_units =
+            row.cells().all(|cell| matches!(cell, "" | "-" | "s" | "(s)" | "[s]"));
+        if !row.is_comment() && !is_empty_or_units {
+            row.check_width(header.width())?;
+            body.push(row.clone());
+            limits::check(body.len(), limits::SHEET_ROWS, "rows")?;
+        }
+    }
+    Ok(body)
+}
+
+fn parquet_rows(file: &ParquetFile) -> Result<Vec<Row>, Error> {
     let mut columns: Vec<Vec<String>> = file.names().map(|_| Vec::new()).collect();
     let wanted = file.names().zip(&mut columns).enumerate();
     file.load(

@@ -3,7 +3,7 @@
 use frisson_signal::{ClockTime, Rate};
 use jiff::{
     Timestamp,
-    civil::{DateTime, Time},
+    civil::DateTime,
     tz::{AmbiguousOffset, TimeZone},
 };
 
@@ -11,14 +11,12 @@ use super::{
     columns::Sink,
     fast::Pattern,
     layout::Content,
-    moment::{self, Moment},
+    moment::{self, Moment, SECONDS_PER_DAY},
     number::{Notation, is_missing},
     row::Row,
     time_column::Scale,
 };
 use crate::{DateOrder, Error, ReadOptions, passes};
-
-const SECONDS_PER_DAY: f64 = 86_400.0;
 
 /// What a column's seconds are counted from.
 #[derive(Debug, Clone, PartialEq)]
@@ -113,7 +111,9 @@ impl Stamps {
             _ => {}
         }
         let first_s = passes::lowest(&self.seconds);
-        self.seconds.iter_mut().for_each(|time_s| *time_s -= first_s);
+        if first_s != 0.0 {
+            self.seconds.iter_mut().for_each(|time_s| *time_s -= first_s);
+        }
         let instant = ClockTime::from_unix_seconds(first_s);
         let start = match self.origin {
             Some(Origin::Unix(None)) => instant,
@@ -149,7 +149,9 @@ impl Stamps {
             }
             (Scale::Unstated, _) => unit_from_step(&head, rate)?,
         };
-        self.seconds.iter_mut().for_each(|time| *time *= unit_s);
+        if unit_s != 1.0 {
+            self.seconds.iter_mut().for_each(|time| *time *= unit_s);
+        }
         if moment::unix_scale(first * unit_s) == Some(1.0) {
             self.origin = Some(Origin::Unix(None));
         }
@@ -225,16 +227,15 @@ impl Sink for Stamps {
             return Ok(());
         }
         let moment = match (Moment::parse(cell, self.date_order)?, self.date_column) {
-            (Moment::TimeOfDay(_), Some(date)) if !row.cell(date).is_empty() => {
-                Moment::parse(&format!("{} {cell}", row.cell(date)), self.date_order)?
+            (Moment::TimeOfDay(time), Some(date)) if !row.cell(date).is_empty() => {
+                let day = Moment::parse_dated(row.cell(date), self.date_order)?;
+                Moment::Dated(time.on(day.wall_clock().date()))
             }
             (moment, _) => moment,
         };
         let unix_s = |instant: Timestamp| instant.as_duration().as_secs_f64();
         let (origin, seconds) = match moment {
-            Moment::TimeOfDay(time) => {
-                (Origin::Midnight, Time::midnight().duration_until(time).as_secs_f64())
-            }
+            Moment::TimeOfDay(time) => (Origin::Midnight, time.seconds()),
             Moment::Dated(ClockTime::Local(wall)) => (
                 Origin::Wall,
                 DateTime::constant(1970, 1, 1, 0, 0, 0, 0).duration_until(wall).as_secs_f64(),

@@ -91,7 +91,9 @@ fn write_moment(text: &mut String, moment: &ExcelDateTime) -> std::fmt::Result {
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let date = format_args!("{year:04}-{month:02}-{day:02}");
     let time = format_args!("{hour:02}:{minute:02}:{second:02}.{milli:03}");
-    if days < 1.0 || moment.is_duration() {
+    if days == 1.0 {
+        write!(text, "24:00:00")
+    } else if days < 1.0 || moment.is_duration() {
         write!(text, "{time}")
     } else if days.fract() == 0.0 {
         write!(text, "{date}")

@@ -19,7 +19,8 @@ pub(super) struct Stamps<'a> {
 impl<'a> Stamps<'a> {
     /// Sorts stamps, dropping those that are missing or that go over the same time again.
     pub(super) fn sorted(times_s: Cow<'a, [f64]>, notes: &mut Vec<String>) -> Result<Self, Error> {
-        if times_s.is_sorted()
+        let in_order = passes::count_pairs(&times_s, |time_s, next_s| time_s <= next_s);
+        if in_order + 1 >= times_s.len()
             && [times_s.first(), times_s.last()].iter().flatten().all(|time_s| time_s.is_finite())
         {
             return Ok(Self { times_s, rows: None });

@@ -20,6 +20,9 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) const PACKETS: Self = Self { is_exact: false, tolerance_s: 0.5, gap_s: 0.5 };
+    /// For stamps that say next to nothing: the samples are taken to follow each other evenly.
+    pub(super) const BLIND: Self =
+        Self { is_exact: false, tolerance_s: f64::INFINITY, gap_s: f64::INFINITY };
 
     pub(super) fn of(times_s: &[f64]) -> Self {
         let tick_s = tick(times_s);
@@ -37,7 +40,7 @@ impl Pace {
             return Self { is_exact: true, tolerance_s: tick_s / 2.0, gap_s: 1.5 * tick_s };
         }
         let long_s = stats::quantile(steps(times_s).filter(|step_s| *step_s > 0.0), 0.98);
-        let gap_s = (2.0 * long_s.unwrap_or(0.0)).min(LONGEST_PAUSE_S.max(1.5 * tick_s));
+        let gap_s = (2.0 * long_s.unwrap_or(tick_s)).min(LONGEST_PAUSE_S.max(1.5 * tick_s));
         Self { is_exact: false, tolerance_s: tick_s.max(gap_s / 2.0), gap_s }
     }
 
@@ -68,8 +71,8 @@ impl Pace {
         nominal: Option<Rate>,
     ) -> Result<Rate, Error> {
         let (mut steps, mut duration_s) = (0.0, 0.0);
-        for run in runs {
-            let times_s = &times_s[run.clone()];
+        let runs = runs.iter().map(|run| &times_s[run.clone()]);
+        for times_s in runs.filter(|times_s| !shows_no_whole_tick(times_s)) {
             let first = first_whole_tick(times_s);
             let last = times_s.partition_point(|&time_s| time_s < times_s[times_s.len() - 1]);
             steps += last.saturating_sub(first) as f64;
@@ -77,7 +80,10 @@ impl Pace {
         }
         let Ok(measured) = Rate::new(steps / duration_s) else {
             return nominal.ok_or_else(|| {
-                Error::ambiguous("has too few distinct timestamps to show a rate; give --rate")
+                Error::ambiguous(
+                    "has too few distinct timestamps to show a rate, as when a spreadsheet has \
+                     rounded them; give the original file, or --rate",
+                )
             });
         };
         let hz = measured.hz();
@@ -91,7 +97,17 @@ impl Pace {
 
 /// The usual step between distinct stamps; NaN if there is none.
 pub(super) fn tick(times_s: &[f64]) -> f64 {
-    stats::median(steps(times_s).filter(|step_s| *step_s > 0.0)).unwrap_or(f64::NAN)
+    let is_tick = |step_s: &f64| *step_s > 0.0;
+    // Very coarse stamps may not change within any of the stretches.
+    let all = || stats::median(times_s.windows(2).map(|pair| pair[1] - pair[0]).filter(is_tick));
+    stats::median(steps(times_s).filter(is_tick)).or_else(all).unwrap_or(f64::NAN)
+}
+
+/// Whether several samples share at most two stamps, so that nothing shows how many fill a tick.
+pub(super) fn shows_no_whole_tick(times_s: &[f64]) -> bool {
+    let [first_s, _, .., last_s] = *times_s else { return false };
+    let second = times_s.partition_point(|&time_s| time_s <= first_s);
+    times_s.get(second).is_none_or(|second_s| *second_s == last_s)
 }
 
 /// The time between bursts, if samples were stamped on arrival, several at nearly the same moment.

@@ -63,6 +63,23 @@ fn a_stray_stamp_is_refused_before_its_gap_is_allocated() {
 }
 
 #[test]
+fn stamps_that_a_spreadsheet_has_rounded_away_give_no_rate() {
+    for times in [vec![1.67915e9; 900], [vec![1.67914e9; 500], vec![1.67915e9; 400]].concat()] {
+        let error = Timeline::fit(times.clone(), None).unwrap_err();
+        assert!(error.message().contains("--rate"), "{error}");
+        let (signal, _) = regularise(times, even(1.0, 0..900), Some(Rate::whole(4))).unwrap();
+        assert_eq!((signal.rate.hz(), &*signal.values()), (4.0, &even(1.0, 0..900)[..]));
+    }
+}
+
+#[test]
+fn stamps_in_whole_minutes_time_a_fast_signal() {
+    let times: Vec<f64> = even(1000.0, 2500..400_000).iter().map(|t| t - t % 60.0).collect();
+    let (rate, values) = placed(&times);
+    assert_eq!((rate, values.len()), (1000.0, times.len()));
+}
+
+#[test]
 fn a_wandering_rate_is_interpolated() {
     let times: Vec<f64> = even(10.0, 0..2000).iter().map(|t| t + 2.0 * (t / 10.0).sin()).collect();
     let timeline = Timeline::fit(times.clone(), None).unwrap();

@@ -1,7 +1,7 @@
 //! Device formats, on small files written from their specifications.
 
 use frisson_formats::{ReadOptions, read};
-use frisson_signal::Unit;
+use frisson_signal::{Recording, Unit};
 
 use crate::support::{
     Folder, analysable, assert_values, events, everything, gzipped, saved, start, zipped,
@@ -120,6 +120,44 @@ fn text_exports_give_conductance_a_start_and_events() {
         assert_values(&eda, values);
         assert_eq!(events(&recording), marks);
     }
+}
+
+#[test]
+fn a_spreadsheet_s_copy_of_an_export_reads_the_same() {
+    const PARSED: &str = "LocalTimestamp,EmotiBitTimestamp,DataLength,TypeTag,EA\n\
+        1671015035.5,1000,1,EA,1.5\n1671015035.75,1250,1,EA,2\n1671015036,1500,1,EA,3\n";
+    let quoted = |text: &str| {
+        String::from_iter(text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))))
+    };
+    let shimmer = SHIMMER.split_once('\n').unwrap().1.replace('\t', ",");
+    for export in [EMOTIBIT, PARSED, IMOTIONS, &shimmer] {
+        let original = saved("a.csv", export, &everything());
+        assert!(original.is_ok(), "{original:?}");
+        for copy in [export.replace(',', ";"), quoted(export), format!("sep=,\n{export}")] {
+            let notes_aside = |(recording, eda): (Recording, _)| {
+                (recording.format, recording.start, recording.events, eda)
+            };
+            assert_eq!(
+                saved("a.csv", &copy, &everything()).map(notes_aside),
+                original.clone().map(notes_aside),
+                "{copy}"
+            );
+        }
+    }
+    let remarked = PARSED.replace("EA\n", "EA,Remarks\n");
+    assert_eq!(saved("a.csv", remarked, &everything()), saved("a.csv", PARSED, &everything()));
+}
+
+#[test]
+fn opensignals_counts_are_told_from_microsiemens_by_their_values() {
+    let (header, _) = OPENSIGNALS.split_once("13\t").unwrap();
+    let last = |cells: Vec<&str>| {
+        let rows = cells.iter().zip(0..).map(|(cell, row)| format!("{}\t0\t7\t{cell}\n", row % 16));
+        let content = header.to_owned() + &rows.collect::<String>();
+        *saved("a.txt", content, &everything()).unwrap().1.values().last().unwrap()
+    };
+    assert!((last(vec!["512.0"; 20]) - 12.5).abs() < 1e-9);
+    assert_eq!(last([vec!["0"; 400], vec!["2.5"; 400]].concat()), 2.5);
 }
 
 #[test]

@@ -79,3 +79,15 @@ fn a_link_back_to_the_folder_is_followed_once() {
     std::os::unix::fs::symlink(folder.path(), folder.path().join("again")).unwrap();
     assert_eq!(names(&search(&[folder.path().to_owned()])), ["a.csv"]);
 }
+
+#[test]
+fn a_manifest_can_leave_a_recording_out() {
+    let folder = Folder::new();
+    folder.write("recordings.csv", "recording,include\na.csv,0\nP1,FALSE\nb.csv,\n");
+    [("a.csv", TABLE), ("b.csv", TABLE), ("P1/EDA.csv", E4_EDA)]
+        .iter()
+        .for_each(|(name, content)| drop(folder.write(name, content)));
+    let found = search(&[folder.path().to_owned()]);
+    assert_eq!(names(&found), ["b.csv"]);
+    assert!(matches!(&found.skipped[..], [(_, why), _] if why.contains("`include`")));
+}

@@ -45,6 +45,16 @@ fn a_gzip_bomb_is_refused_early_however_large_the_file() {
 }
 
 #[test]
+fn a_gzip_bomb_is_refused_before_its_rows_are_kept() {
+    let rows = gzipped("1\n".repeat(1 << 19).as_bytes());
+    // Reading on until the limit would meet the faulty row first.
+    let bomb = [gzipped(b"eda_uS\n"), rows.repeat(2), gzipped(b"x\n"), rows.repeat(40)].concat();
+    assert_refused("a.csv.gz", bomb, "unpacks to more than 100 times");
+    let flat = [gzipped(b"eda_uS\n"), rows.repeat(2)].concat();
+    assert_eq!(saved("a.csv.gz", flat, &at_4_hz()).unwrap().1.samples.len(), 1 << 20);
+}
+
+#[test]
 fn a_zip_bomb_is_refused_by_the_size_that_it_states() {
     // A zip that was written as a stream marks its sizes as coming after the data.
     let mut stream = ZipWriter::new_stream(Vec::new());

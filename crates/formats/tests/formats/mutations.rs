@@ -99,7 +99,7 @@ proptest! {
         let errors = [
             read(&path, &options).and_then(|recording| choose_eda(&path, &recording, &options).map(drop)).err(),
             discover(&[path.clone(), folder.path().to_owned()], &options).err(),
-            read_labels(&path).err(),
+            read_labels(&path, &options).err(),
             read_events(&path, &options).err(),
         ];
         for error in errors.into_iter().flatten() {

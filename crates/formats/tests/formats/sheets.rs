@@ -3,7 +3,7 @@
 use frisson_formats::{
     ReadOptions, Source, discover,
     events::read_events,
-    labels::{Label, read_labels},
+    labels::{Label, LabelRow, read_labels},
 };
 use frisson_signal::{Rate, Recording, Unit};
 
@@ -12,6 +12,12 @@ use crate::support::{Folder, real_data};
 pub const LABELS: &str = "recording,start_s,end_s,rater,label\nsub/a.csv,0,5.5,r1,artifact\n";
 pub const EVENTS: &str = "onset\tduration\ttrial_type\tparticipant\trating\n9\t1\tsad\tP2\t3\n4.5\tn/a\thappy\tP1\tn/a\n";
 pub const MANIFEST: &str = "Study\n\nRecording;Participant ID;Unit;Rate (Hz);Notes\nsub\\a.csv;007;µS;7,5;left, dry\nlost.csv;008;;;\n";
+
+fn labels(content: &str) -> Result<Vec<LabelRow>, String> {
+    let folder = Folder::new();
+    let rows = read_labels(&folder.write("labels.csv", content), &ReadOptions::default());
+    rows.map_err(|error| error.to_string())
+}
 
 fn listed(manifest: &str) -> Result<Vec<Source>, String> {
     let folder = Folder::new();
@@ -42,11 +48,13 @@ fn a_file_may_be_listed_once_for_each_channel() {
 #[test]
 fn faults_in_a_manifest_name_the_line() {
     for (manifest, expected) in [
-        ("recording\na.csv\n./a.csv\n", "line 3: `a.csv` is on line 2 too"),
+        ("recording\na.csv\n./a.csv\n", "line 3: `a.csv` is in study.csv, line 2 too"),
         (
             "recording,participant\na.csv,P1\nb.csv,p1\n",
-            "line 3: in column `participant`, `p1` is `P1` on line 2",
+            "line 3: in column `participant`, `p1` is `P1` in study.csv, line 2",
         ),
+        ("recording,condition\na.csv,rest\nb.csv,rest.\n", "`rest.` is `rest`"),
+        ("recording,include\na.csv,maybe\n", "line 2: `include` is `maybe`"),
         ("recording,unit\na.csv,volts\n", "line 2: in column `unit`, `volts` is not a known unit"),
         ("recording,rate\na.csv,0\n", "line 2: in column `rate`"),
         ("recording,side\n,left\n", "line 2: in column `recording`, there is no value"),
@@ -61,9 +69,7 @@ fn faults_in_a_manifest_name_the_line() {
 fn labels_are_read_however_they_are_saved() {
     let typed = "Labels\n;\nLabel;Rater;Start (s);End (s);Recording\n Artefact ;r1;0;5,5;sub\\a.csv\n;;;;\nTotal;;0;5,5;\n";
     for content in [LABELS, typed] {
-        let [row] = &read_labels(&Folder::new().write("labels.csv", content)).unwrap()[..] else {
-            panic!()
-        };
+        let [row] = &labels(content).unwrap()[..] else { panic!() };
         assert_eq!(
             (&*row.recording, row.start_s, row.end_s, &*row.rater, row.label),
             ("sub/a.csv", 0.0, 5.5, "r1", Label::Artifact)
@@ -80,9 +86,7 @@ fn faults_in_labels_name_the_line() {
         ("end_s", "end_ms", "line 1: has no `end_s` column"),
         ("rater", "label", "line 1: has two columns called `label`"),
     ] {
-        let message = read_labels(&Folder::new().write("labels.csv", LABELS.replace(from, to)))
-            .unwrap_err()
-            .to_string();
+        let message = labels(&LABELS.replace(from, to)).unwrap_err();
         assert!(message.contains(expected), "{message}");
     }
 }
@@ -108,7 +112,7 @@ fn every_expert_label_names_a_recording_that_can_be_analysed() {
     for source in &sources {
         crate::support::analysable(&source.path, &source.options).unwrap();
     }
-    let labels = read_labels(&folder.join("labels.csv")).unwrap();
+    let labels = read_labels(&folder.join("labels.csv"), &ReadOptions::default()).unwrap();
     assert_eq!(labels.len(), 3 * 11_759);
     assert!(labels.iter().all(|row| sources.iter().any(|source| source.name == row.recording)));
 }
@@ -116,9 +120,7 @@ fn every_expert_label_names_a_recording_that_can_be_analysed() {
 #[test]
 fn a_rater_may_be_called_anything() {
     for (cell, rater) in [("NA", "NA"), ("'@sam", "@sam"), ("'t Hart", "'t Hart")] {
-        let folder = Folder::new();
-        let labels = read_labels(&folder.write("labels.csv", LABELS.replace("r1", cell))).unwrap();
-        assert_eq!(labels[0].rater, rater);
+        assert_eq!(labels(&LABELS.replace("r1", cell)).unwrap()[0].rater, rater);
     }
 }
 
@@ -129,4 +131,34 @@ fn accents_days_and_sides_have_one_spelling() {
         let cells = ["participant", "day", "side"].map(|name| source.column(name).unwrap());
         assert_eq!(cells, ["Zo\u{e9}", day, "left"]);
     }
+}
+
+#[test]
+fn a_manifest_is_told_from_samples_by_its_changing_names() {
+    let rows = |names: [&str; 3]| {
+        let rows = names.iter().zip(1..).map(|(name, row)| format!("{name},10:0{row},2.{row}\n"));
+        listed(&format!("recording,time,level_uS\n{}", rows.collect::<String>())).unwrap()
+    };
+    assert_eq!(rows(["a.csv", "b.csv", "c.csv"]).len(), 3);
+    assert_eq!(rows(["a.csv"; 3])[0].name, "study.csv");
+}
+
+#[test]
+fn numbers_are_carried_with_decimal_points_and_lists_as_they_are() {
+    let manifest =
+        "recording;Subject;age;drop_tags;note\na.csv;007;21,5;3,7;1,5\nb.csv;008;;2;dry\n";
+    let source = &listed(manifest).unwrap()[0];
+    let cells =
+        ["participant", "age", "drop_tags", "note"].map(|name| source.column(name).unwrap());
+    assert_eq!(cells, ["007", "21.5", "3,7", "1,5"]);
+}
+
+#[test]
+fn events_say_whose_they_are_under_any_name_for_a_participant() {
+    let table = "subject_id;onset;rating\nP1;1,5;2,5\nP2;3;4,5\n";
+    let events =
+        read_events(&Folder::new().write("e.csv", table), &ReadOptions::default()).unwrap();
+    let source = &listed("recording,participant\na.csv,P2\n").unwrap()[0];
+    let [own] = &source.events(&Recording::default(), Some(&events)).unwrap()[..] else { panic!() };
+    assert_eq!((own.event.onset_s, own.column("rating")), (3.0, Some("4.5")));
 }

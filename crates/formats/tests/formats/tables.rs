@@ -91,6 +91,15 @@ fn every_spelling_of_time_gives_the_same_rate() {
 }
 
 #[test]
+fn a_date_column_in_any_spelling_dates_the_times() {
+    for date in ["2024-03-15", "15.03.2024", "45366", "20240315", "2024-03-15 00:00:00"] {
+        let rows = (0..4).map(|second| format!("{date},09:00:0{second},1.5\n"));
+        let content = "date,time,eda_uS\n".to_owned() + &rows.collect::<String>();
+        assert_eq!(start(&saved("a.csv", content, &none()).unwrap().0), "2024-03-15T09:00:00");
+    }
+}
+
+#[test]
 fn each_ambiguity_names_the_option_that_settles_it() {
     let dates = timed(
         "time",

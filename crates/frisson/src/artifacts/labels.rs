@@ -7,7 +7,7 @@ use std::{
 
 use frisson_formats::{
     self as formats, ReadOptions, Source,
-    labels::{LabelRow, read_labels_with},
+    labels::{LabelRow, read_labels},
 };
 
 use super::{FlatWindows, Labelled, Votes, study::read_each};
@@ -37,10 +37,7 @@ impl FromIterator<LabelRow> for Labels {
 impl Labels {
     /// Reads a label table.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
-        Ok(Self {
-            file: Some(path.into()),
-            ..read_labels_with(path, options)?.into_iter().collect()
-        })
+        Ok(Self { file: Some(path.into()), ..read_labels(path, options)?.into_iter().collect() })
     }
 
     /// The same labels under the names that these sources have, however the table spelled them.

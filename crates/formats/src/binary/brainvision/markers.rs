@@ -8,7 +8,7 @@ use jiff::civil::DateTime;
 use super::sections;
 use crate::{
     Error,
-    binary::{companion, joined_segments},
+    binary::{companion, joined_segments, parse_field},
     limits,
 };
 
@@ -17,7 +17,7 @@ pub(super) fn add(path: &Path, rate: Rate, recording: &mut Recording) -> Result<
     companion::each_line(path, 0, |line| {
         let Some(entry) = entry(line) else { return Ok(()) };
         let [kind, description, position, size, _channel, date] = sections::fields(entry);
-        let position: i64 = sections::parse(&position, "the marker's position")?;
+        let position: i64 = parse_field(&position, "the marker's position")?;
         let onset_s = position.saturating_sub(1).max(0) as f64 / rate.hz();
         if kind.eq_ignore_ascii_case("New Segment") {
             if position <= 1 {

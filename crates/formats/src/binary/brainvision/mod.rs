@@ -12,13 +12,13 @@ use self::{data::Layout, sections::Sections};
 use super::{
     column::{Catalogue, Column},
     companion::Neighbours,
-    cut_short, stated_rate,
+    cut_short, parse_field, stated_rate,
 };
 use crate::{
     Error, ReadOptions,
     error::{quoted, within},
-    format::{self, Format, Probe},
-    names, text,
+    format::{Format, Probe},
+    names, paths, text,
 };
 
 const COMMON: &str = "Common Infos";
@@ -56,7 +56,7 @@ impl Format for BrainVision {
         let mut recording = Recording::default();
         // The data of an `.ahdr` header has one more channel, which it does not list.
         let listed = columns.len();
-        if format::file_name(path).ends_with(".ahdr") {
+        if paths::file_name(path).ends_with(".ahdr") {
             columns.push(Catalogue::new(&ReadOptions::default()).column("", "")?);
         }
         let extent = within(&data, || layout.read(&data, &mut columns))?;
@@ -90,7 +90,7 @@ fn columns(header: &Sections, options: &ReadOptions) -> Result<Vec<Column>, Erro
         let [name, _reference, resolution, unit] = sections::fields(entry);
         let mut column = catalogue.column(&name, if unit.is_empty() { "µV" } else { &unit })?;
         if !resolution.is_empty() {
-            column.gain = sections::parse(&resolution, &format!("the resolution of Ch{number}"))?;
+            column.gain = parse_field(&resolution, &format!("the resolution of Ch{number}"))?;
         }
         Ok(column)
     };

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path, str::FromStr};
 
-use crate::{Error, error::quoted, names, text};
+use crate::{Error, binary::parse_field, names, text};
 
 /// Entries by section and key, both as [`names::key`] gives them.
 pub(super) struct Sections(HashMap<(String, String), String>);
@@ -34,13 +34,8 @@ impl Sections {
     }
 
     pub(super) fn number<T: FromStr>(&self, section: &str, key: &str) -> Result<Option<T>, Error> {
-        self.get(section, key).map(|value| parse(value, key)).transpose()
+        self.get(section, key).map(|value| parse_field(value, key)).transpose()
     }
-}
-
-pub(super) fn parse<T: FromStr>(value: &str, what: &str) -> Result<T, Error> {
-    let cause = |_| Error::damaged(format_args!("{what} is {}", quoted(value)));
-    value.replace(',', ".").parse().map_err(cause)
 }
 
 /// The first fields of an entry; empty where it has fewer. A comma within one is written `\1`.

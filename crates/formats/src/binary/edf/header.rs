@@ -7,7 +7,7 @@ use jiff::civil::{Date, DateTime};
 
 use crate::{
     Error,
-    binary::{field, input::Input},
+    binary::{field, input::Input, parse_field},
     error::quoted,
     limits,
 };
@@ -80,9 +80,7 @@ fn signals(input: &mut Input, count: usize) -> Result<Vec<SignalHeader>, Error> 
 }
 
 fn number<T: FromStr>(bytes: &[u8], what: &str) -> Result<T, Error> {
-    let text = field(bytes);
-    let cause = |_| Error::damaged(format_args!("{what} is {}", quoted(&text)));
-    text.replace(',', ".").parse().map_err(cause)
+    parse_field(&field(bytes), what)
 }
 
 fn start(identification: &str, date: &str, time: &str) -> Option<ClockTime> {

@@ -28,6 +28,7 @@ use crate::{
     error::quoted,
     format::{Format, Probe},
     limits, names,
+    timeline::describe_gaps,
 };
 
 /// Recorders round the times of their records, so a pause this short is none.
@@ -199,7 +200,7 @@ impl Records {
         if let count @ 1.. = annotations.unreadable {
             recording.notes.push(format!("{count} annotations are damaged and left out."));
         }
-        recording.notes.extend(describe_gaps(&onsets_s, header.record_s)?);
+        recording.notes.extend(describe_pauses(&onsets_s, header.record_s)?);
         Ok(onsets_s)
     }
 
@@ -234,14 +235,11 @@ impl Records {
 }
 
 /// Says where records do not follow on, and refuses records that go back over the same time.
-fn describe_gaps(onsets_s: &[f64], record_s: f64) -> Result<Option<String>, Error> {
-    let pauses = onsets_s.windows(2).map(|pair| (pair[0] + record_s, pair[1] - pair[0] - record_s));
-    if let Some((at_s, _)) = pauses.clone().find(|(_, pause_s)| *pause_s < -record_s / 2.0) {
+fn describe_pauses(onsets_s: &[f64], record_s: f64) -> Result<Option<String>, Error> {
+    let pauses = onsets_s.windows(2).map(|pair| pair[0] + record_s..pair[1]);
+    if let Some(back) = pauses.clone().find(|pause| pause.start - pause.end > record_s / 2.0) {
+        let at_s = back.start;
         return Err(Error::damaged(format_args!("its records go back in time at {at_s:.2} s")));
     }
-    let gaps = pauses.filter(|(_, pause_s)| *pause_s > SLACK_S);
-    let total_s: f64 = gaps.clone().map(|(_, pause_s)| pause_s).sum();
-    Ok(gaps.map(|(at_s, _)| at_s).next().map(|first_s| {
-        format!("The records leave gaps of {total_s:.2} s in all, the first at {first_s:.2} s.")
-    }))
+    Ok(describe_gaps("The records", pauses.filter(|pause| pause.end - pause.start > SLACK_S)))
 }

@@ -23,8 +23,9 @@ use super::{
 use crate::{
     Error, ErrorKind, ReadOptions,
     error::{quoted, within},
-    format::{self, Format, Probe, file_name},
+    format::{Format, Probe},
     limits,
+    paths::{self, file_name},
 };
 
 pub(super) struct EmbracePlus;
@@ -57,7 +58,7 @@ impl Format for EmbracePlus {
         if !path.is_dir() {
             return Ok(vec![path.to_owned()]);
         }
-        Ok(format::files_in(path)?.into_iter().filter(|file| is_chunk(file)).collect())
+        Ok(paths::files_in(path)?.into_iter().filter(|file| is_chunk(file)).collect())
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {

@@ -6,7 +6,7 @@
 
 use frisson_signal::{Rate, Recording, Signal};
 
-use crate::{Error, binary::column::Column, error::quoted, limits};
+use crate::{Error, binary::column::Column, error::quoted, limits, timeline::describe_gaps};
 
 /// How far a sample may be from its time, where that is more than a step.
 const SLACK_S: f64 = 0.25;
@@ -45,7 +45,7 @@ pub(super) fn add(
             let gap = rate.samples_in(start_s(&piece)).saturating_sub(filled).max(1);
             column.pad(gap);
             filled += gap;
-            gaps.push((end_s, pause_s));
+            gaps.push(end_s..end_s + pause_s);
         } else if pause_s < -0.75 * slack_s {
             let repeated = piece.rate.samples_in(-pause_s).min(values.len());
             values = &values[repeated..];
@@ -65,7 +65,10 @@ pub(super) fn add(
     }
 
     if column.is_essential {
-        recording.notes.extend(describe(&column.name, &gaps, repeated_s));
+        let chunks = format!("The chunks of {}", quoted(&column.name));
+        let twice = || format!("{chunks} hold {repeated_s:.2} s twice; it is read once.");
+        recording.notes.extend(describe_gaps(&chunks, gaps));
+        recording.notes.extend((repeated_s > 0.0).then(twice));
     }
     let offset_s = seconds_between(zero_us, first_us);
     recording.channels.extend(column.into_channel(|samples, unit| Signal {
@@ -98,16 +101,4 @@ fn stretched(values: &[f32], count: usize) -> impl Iterator<Item = f64> {
             (share, Some(after)) => before + share * (f64::from(*after) - before),
         }
     })
-}
-
-/// Notes on gaps, each a start and a length in seconds, and on overlap.
-fn describe(name: &str, gaps: &[(f64, f64)], repeated_s: f64) -> impl Iterator<Item = String> {
-    let name = quoted(name);
-    let total_s: f64 = gaps.iter().map(|(_, length_s)| length_s).sum();
-    let gaps = gaps.first().map(|(first_s, _)| {
-        format!("The chunks leave gaps of {total_s:.2} s in {name}, the first at {first_s:.2} s.")
-    });
-    let overlap = (repeated_s > 0.0)
-        .then(|| format!("The chunks hold {repeated_s:.2} s of {name} twice; it is read once."));
-    gaps.into_iter().chain(overlap)
 }

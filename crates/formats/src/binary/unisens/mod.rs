@@ -12,7 +12,8 @@ use super::{column::Catalogue, companion::Neighbours, xml};
 use crate::{
     Error, ReadOptions,
     error::within,
-    format::{self, Format, Probe, file_name},
+    format::{Format, Probe},
+    paths::{self, file_name},
     table::moment::Moment,
     text,
 };
@@ -64,7 +65,7 @@ fn with_entries<T>(
     path: &Path,
     step: impl FnOnce(&Path, Node, Vec<Entry>) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let inside = if path.is_dir() { format::files_in(path)? } else { Vec::new() };
+    let inside = if path.is_dir() { paths::files_in(path)? } else { Vec::new() };
     let header = inside.iter().find(|file| file_name(file) == HEADER).map_or(path, |file| file);
     within(header, || {
         let (text, neighbours) = (text::read_small(header)?, Neighbours::of(header)?);

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use frisson_signal::ClockTime;
-use jiff::{Timestamp, fmt::temporal::Pieces, tz::TimeZone};
 
 use super::{
     clock::Offset,
     stream::{self, Content, Stream},
 };
 use crate::{
-    Error, ReadOptions,
+    Error, Moment, ReadOptions,
     binary::{
         column::Catalogue,
         encoding::{Encoding, Number},
@@ -118,12 +117,5 @@ fn skip_past_boundary(input: &mut Input) -> Result<(), Error> {
 
 fn began(header: &str) -> Option<ClockTime> {
     let document = xml::parse(header).ok()?;
-    let text = xml::text_of(document.root_element(), "datetime");
-    match Pieces::parse(text).ok()?.to_numeric_offset() {
-        Some(offset) => {
-            let instant = ClockTime::Utc(text.parse::<Timestamp>().ok()?);
-            instant.in_zone(&TimeZone::fixed(offset)).ok()
-        }
-        None => text.parse().ok().map(ClockTime::Local),
-    }
+    Moment::parse_dated(xml::text_of(document.root_element(), "datetime"), None).ok()
 }

@@ -16,7 +16,8 @@ use jiff::civil::DateTime;
 pub(super) use self::{parsed::Parsed, raw::Raw};
 use crate::{
     Error,
-    format::{self, Format, Probe, file_name},
+    format::{Format, Probe},
+    paths::{self, file_name},
     timeline::Timeline,
 };
 
@@ -36,6 +37,7 @@ const SENSORS: &[(&str, ChannelKind, &str, f64)] = &[
     ("GY", Other, "deg/s", 25.0),
     ("GZ", Other, "deg/s", 25.0),
 ];
+
 /// One sensor's samples, and when each was taken.
 #[derive(Default, Clone)]
 struct Stream {
@@ -53,7 +55,7 @@ fn companions(path: &Path, stem: &str) -> Result<Vec<PathBuf>, Error> {
         ["info.json", "timesyncs.csv", "timesyncmap.csv"].contains(&rest)
             || rest.len() == "ea.csv".len() && is_parsed()
     };
-    Ok(format::files_in(format::folder_of(path))?.into_iter().filter(is_companion).collect())
+    Ok(paths::files_in(paths::folder_of(path))?.into_iter().filter(is_companion).collect())
 }
 
 /// Puts each stream on its grid. The first sets second zero, which is given on the stamps' clock.

@@ -7,9 +7,14 @@ use frisson_signal::{ClockTime, Event, Recording};
 use super::{SENSORS, Stream, add_channels, companions, event, wall_clock};
 use crate::{
     Error, ReadOptions,
-    format::{Format, Probe, file_name},
+    format::{Format, Probe},
     limits,
-    table::{number::Notation, row::Row, rows::Rows},
+    paths::file_name,
+    table::{
+        dialect,
+        number::{Notation, is_number},
+        row::Row,
+    },
     text,
 };
 
@@ -24,17 +29,19 @@ impl Format for Raw {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        let is_packet = |line: &&str| {
-            let cells: Vec<&str> = line.splitn(HEADER_CELLS + 1, ',').take(HEADER_CELLS).collect();
-            let is_tag =
-                |cell: &str| cell.len() == 2 && cell.starts_with(|c: char| c.is_ascii_uppercase());
-            cells.len() == HEADER_CELLS
-                && cells.iter().enumerate().all(|(at, cell)| {
-                    if at == 3 { is_tag(cell) } else { cell.parse::<u32>().is_ok() }
-                })
+        let is_packet = |row: &&Row| {
+            let tag = row.cell(3);
+            tag.len() == 2
+                && tag.starts_with(|c: char| c.is_ascii_uppercase())
+                && [0, 1, 2, 4, 5].into_iter().all(|column| is_number(row.cell(column)))
         };
-        text::lines(&probe.text).take(3).filter(is_packet).count() >= 2
-            && !probe.text.starts_with(char::is_alphabetic)
+        // The parser's files have such rows too, under a header.
+        probe.rows().iter().take(8).filter(is_packet).count() >= 2
+            && !probe
+                .rows()
+                .iter()
+                .take(8)
+                .any(|row| row.width() >= HEADER_CELLS && !row.cells().any(is_number))
     }
 
     fn files(&self, path: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -43,15 +50,16 @@ impl Format for Raw {
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {
-        let (mut rows, _) = Rows::new(text::open(path)?, options)?;
+        let separator = dialect::separator(&Probe::of(path)?.text);
         let kept =
             SENSORS.iter().map(|(tag, kind, ..)| options.keeps(tag, *kind).then(Stream::default));
         let mut packets = Packets { streams: kept.collect(), ..Packets::default() };
-        let (mut row, mut damaged) = (Row::default(), 0);
-        while rows.read(&mut row)? {
-            damaged += usize::from(row.width() > 0 && packets.add(&row).is_none());
-            limits::check(packets.events.len(), limits::EVENTS, "notes")?;
-        }
+        let mut damaged = 0;
+        text::each_line(text::open(path)?, |_, line| {
+            let cells = Cells { rest: line, separator };
+            damaged += usize::from(packets.add(cells.clone()).is_none() && cells.count() > 1);
+            limits::check(packets.events.len(), limits::EVENTS, "notes").map(drop)
+        })?;
 
         let pace = packets.pace();
         let Packets { streams, mut events, began, .. } = packets;
@@ -86,19 +94,21 @@ struct Packets {
 
 impl Packets {
     /// `None` if the packet is damaged.
-    fn add(&mut self, row: &Row) -> Option<()> {
-        let time_s = f64::from(row.cell(0).parse::<u32>().ok()?) / 1e3;
-        let payload = (HEADER_CELLS..row.width()).map(|column| row.cell(column));
-        let reading = || Some((time_s, wall_clock(row.cell(HEADER_CELLS))?));
-        match row.cell(3) {
-            "RB" => self.began = self.began.take().or_else(reading),
-            "TL" => self.syncs.extend(reading()),
+    fn add(&mut self, mut cells: Cells) -> Option<()> {
+        let (time, _number) = (cells.next()?, cells.next()?);
+        let (length, tag) = (cells.next()?, cells.next()?);
+        let time_s =
+            || number(time).filter(|ms| (0.0..=u32::MAX.into()).contains(ms)).map(|ms| ms / 1e3);
+        let mut payload = cells.skip(2).filter(|cell| !cell.is_empty());
+        match tag {
+            "RB" if self.began.is_none() => self.began = time_s().zip(wall_clock(payload.next()?)),
+            "TL" => self.syncs.extend(time_s().zip(wall_clock(payload.next()?))),
             // A note's payload is a clock time and then its text; a marker's text follows `LD`.
-            "UN" => self.events.push(event(time_s, payload.skip(1))),
+            "UN" => self.events.push(event(time_s()?, payload.skip(1))),
             "LM" => {
-                self.events.push(event(time_s, payload.skip_while(|cell| *cell != "LD").skip(1)))
+                self.events.push(event(time_s()?, payload.skip_while(|cell| *cell != "LD").skip(1)))
             }
-            tag => {
+            _ => {
                 let mut sensors = SENSORS.iter().zip(&mut self.streams);
                 let is_tagged = |own: &str| own.bytes().eq(tag.bytes());
                 if let Some(((.., hz), Some(stream))) =
@@ -106,10 +116,10 @@ impl Packets {
                 {
                     self.values.clear();
                     for cell in payload {
-                        self.values.push(Notation::Both.parse(cell).ok()?);
+                        self.values.push(number(cell)?);
                     }
-                    (row.cell(2).parse() == Ok(self.values.len()))
-                        .then(|| stream.push_packet(time_s, &self.values, *hz))?;
+                    (number(length)? == self.values.len() as f64).then_some(())?;
+                    stream.push_packet(time_s()?, &self.values, *hz);
                 }
             }
         }
@@ -128,6 +138,31 @@ impl Packets {
             steps.fold((0.0, 0.0), |sum, step| (sum.0 + step.0, sum.1 + step.1));
         if device_s >= 10.0 { true_s / device_s } else { 1.0 }
     }
+}
+
+/// A line's cells, found only as they are asked for, since most packets are not wanted.
+#[derive(Clone)]
+struct Cells<'a> {
+    rest: &'a str,
+    separator: u8,
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = &'a str;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<&'a str> {
+        let first = *self.rest.as_bytes().first()?;
+        let end = self.rest.bytes().position(|byte| byte == self.separator);
+        let (cell, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest.get(1..).unwrap_or_default();
+        Some(if matches!(first, b' ' | b'"') { cell.trim_matches([' ', '"']) } else { cell })
+    }
+}
+
+#[inline(always)]
+fn number(cell: &str) -> Option<f64> {
+    cell.parse::<u32>().map(f64::from).or_else(|_| Notation::Both.parse(cell)).ok()
 }
 
 impl Stream {

@@ -105,7 +105,7 @@ fn a_discontinuous_file_has_gaps_and_starts_with_its_first_record() {
         timed_events(&recording),
         [(0.5, 2.5, "tone"), (0.5, 2.5, "Übung"), (3.0, 0.0, "late")]
     );
-    assert_noted(&recording, "gaps of 2.00 s");
+    assert_noted(&recording, "a gap of 2.00 s");
 }
 
 #[test]

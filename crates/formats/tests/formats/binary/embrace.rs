@@ -116,8 +116,8 @@ fn a_folder_is_one_recording_with_its_gaps_and_without_its_repeats() {
     let recording = read_folder(&files);
     assert_values(signal(&recording, "eda"), levels(0..16).chain(gap(24)).chain(levels(40..52)));
     assert_eq!(recording.events.len(), 4);
-    assert_noted(&recording, "gaps of 6.00 s");
-    assert_noted(&recording, "3.00 s of `eda` twice");
+    assert_noted(&recording, "a gap of 6.00 s");
+    assert_noted(&recording, "3.00 s twice");
 
     let found = discover(&[files.write().path().to_owned()], &ReadOptions::default()).unwrap();
     assert_eq!(found.sources.len(), 1);

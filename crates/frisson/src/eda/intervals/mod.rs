@@ -5,8 +5,10 @@
 
 mod bins;
 mod plan;
+mod planner;
 mod read;
 mod request;
+mod row;
 mod scheme;
 mod table;
 mod tags;
@@ -14,7 +16,8 @@ mod timeline;
 mod transform;
 
 pub use bins::Bins;
-pub(crate) use plan::{Plan, Row, participant};
+pub(crate) use plan::Plan;
+pub(crate) use row::{Row, participant};
 pub use scheme::IntervalOptions;
 pub(crate) use scheme::Scheme;
 pub(crate) use table::{Measured, PARTICIPANT, identify, table};

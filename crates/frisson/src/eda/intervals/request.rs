@@ -1,7 +1,7 @@
 //! An interval as a user asks for it, and where that falls on a timeline.
 
+use frisson_formats::TimeOfDay;
 use frisson_signal::ClockTime;
-use jiff::civil::Time;
 
 use super::{
     bins::{Bins, DAY_S},
@@ -19,19 +19,19 @@ pub enum Owner {
 
 /// A way to name a moment.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Moment {
+pub enum Anchor {
     Offset(f64),
     Clock(ClockTime),
     /// On every day of the timeline.
-    TimeOfDay(Time),
+    TimeOfDay(TimeOfDay),
     /// A tag's number or name, or `start` or `end`.
     Tag(String),
 }
 
-/// One end of an interval: some seconds after a moment.
+/// One end of an interval: some seconds after an anchor.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bound {
-    pub moment: Moment,
+    pub anchor: Anchor,
     pub after_s: f64,
 }
 
@@ -48,55 +48,84 @@ pub struct Request {
 
 impl Request {
     pub fn is_by_clock(&self) -> bool {
-        matches!(self.start.moment, Moment::Clock(_) | Moment::TimeOfDay(_))
+        matches!(self.start.anchor, Anchor::Clock(_) | Anchor::TimeOfDay(_))
     }
 
-    pub fn uses_tags(&self) -> bool {
-        let is_tag = |bound: &Bound| matches!(&bound.moment, Moment::Tag(tag) if tag != "start" && tag != "end");
-        is_tag(&self.start) || is_tag(&self.end)
+    /// The tags that it names or numbers.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        [&self.start, &self.end].into_iter().filter_map(|bound| match &bound.anchor {
+            Anchor::Tag(tag) => Some(tag.as_str()),
+            _ => None,
+        })
     }
 
-    /// Its spans on a timeline: one, or one a day for times of day. An error says why it has none.
+    /// Whether it cannot be placed without tags, as the two ends of a recording can.
+    pub fn needs_tags(&self) -> bool {
+        self.tags().any(|tag| !matches!(&*tag.to_lowercase(), "start" | "end"))
+    }
+
+    /// Its spans that hold some recording: one, or one a day for times of day. An error says why
+    /// it has none.
     pub fn spans(&self, timeline: &Timeline, tags: &[Tag]) -> Result<Vec<Span>, String> {
-        let daily = matches!(self.start.moment, Moment::TimeOfDay(_));
-        let days = if daily { local_days(timeline)? } else { vec![0.0] };
-        let mut spans = Vec::new();
-        for noon_s in days {
-            let start_s = self.start.time_s(timeline, tags, noon_s)?;
-            let mut end_s = self.end.time_s(timeline, tags, noon_s)?;
-            // From 23:00 to 07:00 is a night; from 10:00 to 09:00 is a slip.
-            if daily && start_s - end_s >= DAY_S / 2.0 {
-                end_s = self.end.time_s(timeline, tags, noon_s + DAY_S)?;
-            }
-            if daily && end_s <= start_s {
-                return Err("its end is not after its start, and only a phase of up to 12 h may \
-                            run past midnight; correct the row, or split it in two"
-                    .to_owned());
-            } else if end_s <= start_s {
-                return Err(format!(
-                    "it ends at {end_s} s, which is not after its start at {start_s} s; correct the row"
-                ));
-            }
-            spans.push(start_s..end_s);
+        let days = if self.is_daily() { local_days(timeline)? } else { vec![0.0] };
+        let spans = days.into_iter().map(|noon_s| self.span(timeline, tags, noon_s));
+        let mut spans = spans.collect::<Result<Vec<Span>, String>>()?;
+        let asked = spans[0].clone();
+        spans.retain(|span| timeline.during(span).next().is_some());
+        if spans.is_empty() || self.must_fit() && timeline.is_overhung_by(&asked) {
+            let since = timeline.start().map(|start| format!(" from {start}")).unwrap_or_default();
+            return Err(format!(
+                "{} s to {} s is outside the recording, which runs for {} s{since}; correct the row",
+                asked.start,
+                asked.end,
+                timeline.extent().end
+            ));
         }
         Ok(spans)
+    }
+
+    fn span(&self, timeline: &Timeline, tags: &[Tag], noon_s: f64) -> Result<Span, String> {
+        let start_s = self.start.time_s(timeline, tags, noon_s)?;
+        let end_s = self.end.time_s(timeline, tags, noon_s)?;
+        if end_s > start_s {
+            Ok(start_s..end_s)
+        } else if self.is_daily() {
+            Err("its end is not after its start, and only a phase of up to 12 h may run past \
+                 midnight; correct the row, or split it in two"
+                .to_owned())
+        } else {
+            Err(format!(
+                "it ends at {end_s} s, which is not after its start at {start_s} s; correct the row"
+            ))
+        }
+    }
+
+    fn is_daily(&self) -> bool {
+        matches!(self.start.anchor, Anchor::TimeOfDay(_))
+    }
+
+    /// Offsets typed for one recording or person cannot pass its ends, as a clock time can.
+    fn must_fit(&self) -> bool {
+        let is_typed =
+            |bound: &Bound| matches!(bound.anchor, Anchor::Offset(_)) && bound.after_s == 0.0;
+        self.owner != Owner::Everyone && is_typed(&self.start) && is_typed(&self.end)
     }
 }
 
 impl Bound {
     /// `noon_s` picks the day for a time of day.
     fn time_s(&self, timeline: &Timeline, tags: &[Tag], noon_s: f64) -> Result<f64, String> {
-        let moment_s = match &self.moment {
-            Moment::Offset(time_s) => *time_s,
-            Moment::Tag(name) => tag_time_s(name, timeline, tags)?,
-            Moment::Clock(time) => seconds_until(clock(timeline)?, time)?,
-            Moment::TimeOfDay(time) => {
+        let anchor_s = match &self.anchor {
+            Anchor::Offset(time_s) => *time_s,
+            Anchor::Tag(name) => tag_time_s(name, timeline, tags)?,
+            Anchor::Clock(time) => seconds_until(clock(timeline)?, time)?,
+            Anchor::TimeOfDay(time) => {
                 let start = clock(timeline)?;
                 let date = start.after(noon_s).ok_or(NO_CLOCK)?.wall_clock().date();
-                seconds_until(start, &ClockTime::Local(date.to_datetime(*time)))?
+                seconds_until(start, &time.on(date))?
             }
         };
-        Ok(moment_s + self.after_s)
+        Ok(anchor_s + self.after_s)
     }
 }
 

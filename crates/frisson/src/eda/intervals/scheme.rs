@@ -1,3 +1,5 @@
+//! The intervals that a user asks for, and whose each one is.
+
 use std::{collections::HashMap, path::PathBuf};
 
 use frisson_formats::{ReadOptions, Source};
@@ -6,7 +8,7 @@ use strum::VariantArray;
 
 use super::{
     Bins, Measured, Plan, Span, Tagging, Transform, participant, read,
-    request::{Moment, Owner, Request},
+    request::{Owner, Request},
 };
 use crate::{
     Error,
@@ -71,6 +73,8 @@ pub struct Scheme {
     /// Rows that cannot be read, or name nobody in the study.
     problems: Vec<String>,
     follows_tags: bool,
+    /// How many recordings each participant has, analysed or not.
+    recordings: HashMap<String, usize>,
 }
 
 impl Scheme {
@@ -92,23 +96,30 @@ impl Scheme {
             None => options.phases.is_none() && options.tagging.names_any(sources.iter()),
         };
         let mut scheme = Self { options: options.clone(), follows_tags, ..Self::default() };
-        let mut known: HashMap<Owner, Result<Owner, String>> = HashMap::new();
-        if let Some(Err(first)) = requests.first().filter(|_| requests.iter().all(Result::is_err)) {
+        for source in sources {
+            *scheme.recordings.entry(participant(source).to_owned()).or_default() += 1;
+        }
+        scheme.add(requests, sources)?;
+        Ok(scheme)
+    }
+
+    /// Files each row under its owner. A faulty row is a problem, unless all are faulty.
+    fn add(&mut self, rows: read::Rows, sources: &[Source]) -> Result<(), Error> {
+        if let Some(Err(first)) = rows.first().filter(|_| rows.iter().all(Result::is_err)) {
             return Err(first.clone().into());
         }
-        let faulty = requests.iter().filter_map(|request| request.as_ref().err());
-        scheme.problems.extend(faulty.map(ToString::to_string));
-        scheme.problems.dedup();
-        for request in requests.into_iter().flatten() {
-            match known
-                .entry(request.owner.clone())
-                .or_insert_with(|| identify(&request.owner, sources))
-            {
-                Ok(owner) => scheme.requests.entry(owner.clone()).or_default().push(request),
-                Err(why) => scheme.problems.push(format!("{}: {why}", request.origin)),
+        let faulty = rows.iter().filter_map(|row| row.as_ref().err());
+        self.problems.extend(faulty.map(ToString::to_string));
+        self.problems.dedup();
+        let mut known: HashMap<Owner, Result<Owner, String>> = HashMap::new();
+        for request in rows.into_iter().flatten() {
+            let owner = known.entry(request.owner.clone());
+            match owner.or_insert_with(|| identify(&request.owner, sources)) {
+                Ok(owner) => self.requests.entry(owner.clone()).or_default().push(request),
+                Err(why) => self.problems.push(format!("{}: {why}", request.origin)),
             }
         }
-        Ok(scheme)
+        Ok(())
     }
 
     /// Whether no intervals were asked for.
@@ -128,13 +139,13 @@ impl Scheme {
 
     /// The highest tag number in the rows for everyone.
     pub fn highest_shared_tag(&self) -> Option<usize> {
-        let bounds =
-            self.requests_of(&Owner::Everyone).iter().flat_map(|row| [&row.start, &row.end]);
-        let number = |moment: &Moment| match moment {
-            Moment::Tag(tag) => tag.parse().ok(),
-            _ => None,
-        };
-        bounds.filter_map(|bound| number(&bound.moment)).max()
+        let tags = self.requests_of(&Owner::Everyone).iter().flat_map(Request::tags);
+        tags.filter_map(|tag| tag.parse().ok()).max()
+    }
+
+    /// How many recordings a participant has, analysed or not.
+    pub fn recordings_of(&self, participant: &str) -> usize {
+        self.recordings[participant]
     }
 
     pub fn problems(&self) -> &[String] {

@@ -66,6 +66,19 @@ impl Tagging {
         Ok(named.filter(|tag| tag.name != DROP).collect())
     }
 
+    /// The number of tags that most sittings have, of those with at least the `needed` number.
+    pub(super) fn commonest_count<'a>(
+        &self,
+        sittings: impl Iterator<Item = Timeline<'a>>,
+        sources: &[Source],
+        needed: usize,
+    ) -> usize {
+        let counts = sittings.filter_map(|sitting| Some(self.tags(&sitting, sources).ok()?.len()));
+        let mut counts: Vec<usize> = counts.filter(|count| *count >= needed).collect();
+        counts.sort_unstable_by(|a, b| b.cmp(a));
+        counts.chunk_by(PartialEq::eq).max_by_key(|same| same.len()).map_or(needed, |same| same[0])
+    }
+
     /// Whether any of these recordings' tags are given names.
     pub(crate) fn names_any<'a>(&self, mut sources: impl Iterator<Item = &'a Source>) -> bool {
         !self.names.is_empty() || sources.any(|source| !list(source, "tags").is_empty())

@@ -11,6 +11,8 @@ use crate::eda::digest::Outline;
 /// A span of seconds.
 pub type Span = Range<f64>;
 
+/// A typed offset can be rounded up past the end of its recording by this much.
+pub const ROUNDING_S: f64 = 5.0;
 /// Consecutive files of one device can overlap a little; two devices overlap by more than this.
 const SAME_SITTING_S: f64 = 30.0;
 
@@ -89,6 +91,11 @@ impl<'a> Timeline<'a> {
         &self.0
     }
 
+    /// The recording that starts it.
+    pub fn first<'s>(&self, sources: &'s [Source]) -> &'s Source {
+        &sources[self.0[0].index]
+    }
+
     /// Its recordings' names, for messages.
     pub fn name(&self, sources: &[Source]) -> String {
         let names: Vec<&str> = self.0.iter().map(|member| &*sources[member.index].name).collect();
@@ -102,6 +109,11 @@ impl<'a> Timeline<'a> {
     /// From the first recording's start to the last one's end.
     pub fn extent(&self) -> Span {
         0.0..self.0.iter().map(|member| member.extent().end).fold(0.0, f64::max)
+    }
+
+    /// Whether a span reaches past either end by more than rounding would.
+    pub fn is_overhung_by(&self, span_s: &Span) -> bool {
+        span_s.start < -ROUNDING_S || span_s.end > self.extent().end + ROUNDING_S
     }
 
     /// The recordings that were running at some time in a span.

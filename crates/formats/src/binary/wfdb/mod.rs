@@ -12,8 +12,9 @@ use self::header::{Body, Header};
 use crate::{
     Error, ReadOptions,
     error::within,
-    format::{Format, Probe, folder_of},
+    format::{Format, Probe},
     limits,
+    paths::folder_of,
 };
 
 pub(super) struct Wfdb;

@@ -1,25 +1,24 @@
 //! Signal files, after signal(5) in the WFDB Applications Guide.
 
-use std::{
-    fs::File,
-    io::{Read, Seek, SeekFrom},
-    ops::Range,
-    path::Path,
-};
+use std::{ops::Range, path::Path};
 
-use frisson_signal::{Channel, Rate, Recording, Signal};
+use frisson_signal::Recording;
 
 use super::header::{Header, SignalLine};
 use crate::{
     Error, ReadOptions,
+    binary::{
+        column::{Catalogue, Column},
+        input::Input,
+        stated_rate,
+    },
     error::{quoted, within},
-    format::folder_of,
-    limits, names,
-    table::columns::{Numbers, Sink, reserve},
+    limits,
+    paths::folder_of,
 };
 
 /// A whole number of the groups of bytes in which any format packs its samples.
-const CHUNK_BYTES: u64 = 12 << 13;
+const CHUNK_BYTES: usize = 12 << 13;
 
 /// Adds the signals that the options keep to a recording.
 pub(super) fn read(
@@ -29,78 +28,61 @@ pub(super) fn read(
     options: &ReadOptions,
     recording: &mut Recording,
 ) -> Result<(), Error> {
+    let mut catalogue = Catalogue::new(options);
     for group in signals.chunk_by(|a, b| a.file == b.file).filter(|group| group[0].format != 0) {
-        let is_kept =
-            |line: &SignalLine| options.keeps(&line.name, names::kind_of(&line.name, &line.unit));
-        let mut stored: Vec<Option<Decoded>> =
-            group.iter().map(|line| is_kept(line).then(|| Decoded::new(line))).collect();
-        if stored.iter().all(Option::is_none) {
+        let (mut tracks, mut frame_len) = (Vec::new(), 0);
+        for line in group {
+            let column = catalogue.column(&line.name, &line.unit)?;
+            tracks.extend(column.is_kept().then(|| Track::new(line, column, frame_len)));
+            frame_len += line.per_frame;
+        }
+        if tracks.is_empty() {
             continue;
         }
         let file = folder_of(path).join(&group[0].file);
-        let frames = within(&file, || read_frames(&file, group, header.frames, &mut stored))?;
+        let frames =
+            within(&file, || read_frames(&file, frame_len, header.frames, &group[0], &mut tracks))?;
         if let Some(stated) = header.frames.filter(|stated| frames < *stated) {
             let file = quoted(&group[0].file);
             recording
                 .notes
                 .push(format!("{file} is cut short: it has {frames} of {stated} frames."));
         }
-        for (line, values) in
-            group.iter().zip(stored).filter_map(|(line, values)| Some((line, values?)))
-        {
-            let rate = Rate::new(header.frame_rate.hz() * line.per_frame as f64)?;
-            let signal = Signal::new(values.numbers.samples, rate, line.unit.clone());
-            let kind = names::kind_of(&line.name, &line.unit);
-            recording.channels.push(Channel { name: line.name.clone(), kind, signal });
+        for Track { line, column, .. } in tracks {
+            column.finish(stated_rate(header.frame_rate.hz() * line.per_frame as f64)?, recording);
         }
     }
     Ok(())
 }
 
-/// Deals the samples of a file out to its signals, and gives the number of whole frames.
+/// Deals the samples of a file out to its signals, and gives the number of whole frames. The
+/// `first` of its signals says how all are stored.
 fn read_frames(
     path: &Path,
-    group: &[SignalLine],
+    frame_len: usize,
     stated: Option<usize>,
-    stored: &mut [Option<Decoded>],
+    first: &SignalLine,
+    tracks: &mut [Track],
 ) -> Result<usize, Error> {
-    let mut file = File::open(path)?;
-    file.seek(SeekFrom::Start(group[0].byte_offset))?;
-    let frame_len: usize = group.iter().map(|line| line.per_frame).sum();
-    let most = stated.unwrap_or(usize::MAX);
+    let mut input = Input::raw(path)?;
+    input.seek(first.byte_offset)?;
     // No format stores a sample in less than a byte.
-    let room = stated.unwrap_or(0).min(file.metadata()?.len() as usize / frame_len);
-    for (line, values) in group.iter().zip(&mut *stored) {
-        if let Some(values) = values {
-            reserve(&mut values.numbers.samples, limits::SAMPLES.min(room * line.per_frame))?;
-        }
+    let room = stated.unwrap_or(0).min(input.left() / frame_len);
+    for track in &mut *tracks {
+        track.column.reserve(limits::SAMPLES.min(room * track.line.per_frame))?;
     }
-    let (mut bytes, mut samples, mut frames) = (Vec::new(), Vec::new(), 0);
-    let mut own = Vec::new();
-    while frames < most && file.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? > 0 {
-        unpack(group[0].format, &bytes, &mut samples)?;
-        bytes.clear();
+    let (most, mut frames) = (stated.unwrap_or(usize::MAX), 0);
+    let (mut samples, mut own) = (Vec::new(), Vec::new());
+    while frames < most && input.left() > 0 {
+        unpack(first.format, input.take(CHUNK_BYTES.min(input.left()))?, &mut samples)?;
         let count = (samples.len() / frame_len).min(most - frames);
-        let mut first = 0;
-        for (line, values) in group.iter().zip(&mut *stored) {
-            if let Some(values) = values {
-                pick(
-                    &samples[..count * frame_len],
-                    frame_len,
-                    first..first + line.per_frame,
-                    &mut own,
-                );
-                values.extend(line, &mut own);
-                limits::check(
-                    values.numbers.samples.len(),
-                    limits::SAMPLES,
-                    "samples in a channel",
-                )?;
-            }
-            first += line.per_frame;
+        frames += count;
+        for track in &mut *tracks {
+            limits::check(frames * track.line.per_frame, limits::SAMPLES, "samples in a channel")?;
+            pick(&samples[..count * frame_len], frame_len, track.places.clone(), &mut own);
+            track.extend(&mut own);
         }
         samples.drain(..count * frame_len);
-        frames += count;
     }
     Ok(frames)
 }
@@ -156,28 +138,25 @@ fn unpack(format: u16, bytes: &[u8], samples: &mut Vec<i32>) -> Result<(), Error
     Ok(())
 }
 
-/// A signal's physical values so far.
-struct Decoded {
-    numbers: Numbers,
+/// A wanted signal, and where it is in each frame.
+struct Track<'a> {
+    line: &'a SignalLine,
+    column: Column,
+    places: Range<usize>,
     /// The last stored value, to which format 8 adds the next.
     level: i32,
     /// Samples still to drop, of a signal that is stored late.
     skew: usize,
-    batch: Vec<f64>,
 }
 
-impl Decoded {
-    fn new(line: &SignalLine) -> Self {
-        let numbers = Numbers::new(names::kind_of(&line.name, &line.unit));
-        Self {
-            numbers,
-            level: line.initial,
-            skew: line.skew.saturating_mul(line.per_frame),
-            batch: Vec::new(),
-        }
+impl<'a> Track<'a> {
+    fn new(line: &'a SignalLine, column: Column, first: usize) -> Self {
+        let skew = line.skew.saturating_mul(line.per_frame);
+        Self { line, column, places: first..first + line.per_frame, level: line.initial, skew }
     }
 
-    fn extend(&mut self, line: &SignalLine, stored: &mut [i32]) {
+    fn extend(&mut self, stored: &mut [i32]) {
+        let line = self.line;
         // The lowest value that a format can store marks a sample as invalid.
         let bits = match line.format {
             80 => 8,
@@ -195,13 +174,11 @@ impl Decoded {
             }
         }
         let (baseline, gain) = (line.baseline, line.gain);
-        self.batch.clear();
-        self.batch.extend(stored.iter().map(|&level| {
+        let dropped = self.skew.min(stored.len());
+        self.skew -= dropped;
+        self.column.extend(stored[dropped..].iter().map(|&level| {
             let level = if level == invalid { f64::NAN } else { f64::from(level) };
             (level - baseline) / gain
         }));
-        let dropped = self.skew.min(self.batch.len());
-        self.skew -= dropped;
-        self.numbers.push_numbers(&self.batch[dropped..]);
     }
 }

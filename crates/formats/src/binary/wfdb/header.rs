@@ -5,10 +5,10 @@ use std::{
     str::FromStr,
 };
 
-use frisson_signal::{ClockTime, Rate, Unit};
+use frisson_signal::{ClockTime, Rate};
 
 use crate::{
-    DateOrder, Error, error::within, format::folder_of, limits, table::moment::Moment, text,
+    DateOrder, Error, error::within, limits, paths::folder_of, table::moment::Moment, text,
 };
 
 const DEFAULT_FRAME_RATE: Rate = Rate::whole(250);
@@ -38,7 +38,8 @@ pub(super) struct SignalLine {
     pub(super) baseline: f64,
     /// What the first difference is added to, in format 8.
     pub(super) initial: i32,
-    pub(super) unit: Unit,
+    /// Empty where it is not known.
+    pub(super) unit: String,
     pub(super) name: String,
 }
 
@@ -135,7 +136,7 @@ impl SignalLine {
             byte_offset: or_default(byte_offset, 0)?,
             // A gain of zero marks a signal as uncalibrated.
             gain: if gain == 0.0 { DEFAULT_GAIN } else { gain },
-            unit: unit.filter(|_| gain != 0.0).map_or(Unit::Unknown, Unit::from_label),
+            unit: unit.filter(|_| gain != 0.0).unwrap_or_default().to_owned(),
             baseline: or_default(baseline, f64::from(zero))
                 .filter(|baseline| baseline.is_finite())?,
             initial: or_default(fields.get(5).copied(), zero)?,
