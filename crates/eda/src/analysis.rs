@@ -61,33 +61,50 @@ pub fn analyze(
 ) -> Result<Analysis, Error> {
     settings.check()?;
     let screening = Screening::new(recording, signal, settings.recipe, model, labels)?;
-    let Screening { eda, temperature, states, windows, notes } = screening;
-    let parts = match settings.recipe {
-        Recipe::Default => decompose(&clean_only(&eda, &states), grid::RATE, Recipe::Default)?,
-        Recipe::Paper => paper::Signals::new(&eda)?.parts,
-    };
-    let mut analysis = Analysis {
-        settings: settings.clone(),
+    let analysis = Analysis::of(screening, settings, signal.rate)?;
+    Ok(Analysis {
         detector: model.description().to_string(),
         format: recording.format.clone(),
-        source_rate: signal.rate,
         start: recording.start.clone(),
         events: recording.events.clone(),
-        notes: [recording.notes.clone(), notes].concat(),
-        eda,
-        temperature,
-        states,
-        windows,
-        parts,
-        responses: Vec::new(),
-        periods: Vec::new(),
-    };
-    analysis.responses = analysis.responses_from(settings.threshold_us);
-    analysis.periods = quality::periods(&analysis);
-    Ok(analysis)
+        periods: quality::periods(&analysis),
+        notes: [recording.notes.clone(), analysis.notes].concat(),
+        ..analysis
+    })
 }
 
 impl Analysis {
+    /// Decomposes a screened signal and scores its responses. It has no periods, and no provenance.
+    pub(crate) fn of(
+        screening: Screening,
+        settings: &Settings,
+        source_rate: Rate,
+    ) -> Result<Self, Error> {
+        let Screening { eda, temperature, states, windows, notes } = screening;
+        let parts = match settings.recipe {
+            Recipe::Default => decompose(&clean_only(&eda, &states), grid::RATE, Recipe::Default)?,
+            Recipe::Paper => paper::Signals::new(&eda)?.parts,
+        };
+        let mut analysis = Self {
+            settings: settings.clone(),
+            detector: String::new(),
+            format: String::new(),
+            source_rate,
+            start: None,
+            events: Vec::new(),
+            notes,
+            eda,
+            temperature,
+            states,
+            windows,
+            parts,
+            responses: Vec::new(),
+            periods: Vec::new(),
+        };
+        analysis.responses = analysis.responses_from(settings.threshold_us);
+        Ok(analysis)
+    }
+
     /// Seconds from the recording's start to the end of its conductance.
     pub fn span_s(&self) -> Range<f64> {
         0.0..grid::RATE.seconds(self.eda.len())

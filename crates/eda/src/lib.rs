@@ -2,13 +2,16 @@
 //!
 //! [`analyze`] does it all: a [`Screening`] brings the signal onto the [`grid`] and gives each sample
 //! a [`state`]; clean time alone is then [decomposed](decompose), searched for [`responses`] and
-//! summed into [`measures`] and [`quality`] periods. Nothing here reads or writes a file.
+//! summed into [`measures`] and [`quality`] periods. [`live`] does the same on a
+//! stream. Nothing here reads or writes a file.
 
 mod analysis;
 pub mod artifacts;
 pub mod decompose;
 mod error;
 pub mod grid;
+mod islands;
+pub mod live;
 pub mod measures;
 pub mod movement;
 pub mod paper;

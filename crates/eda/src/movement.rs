@@ -73,7 +73,7 @@ pub fn by_window(recording: &Recording, windows: usize, recipe: Recipe) -> Vec<O
     (0..windows).map(|window| within(axes, grid::window_span_s(window))).collect()
 }
 
-fn within(axes: [&Signal; 3], span_s: Range<f64>) -> Option<Movement> {
+pub(crate) fn within(axes: [&Signal; 3], span_s: Range<f64>) -> Option<Movement> {
     let [in_x, in_y, in_z] = axes.map(|axis| axis.indices(span_s.clone()));
     let Sums { count, excess, sums, squares } = dispatch!(fearless_simd::Level::new(), simd => match axes.map(|axis| &axis.samples) {
         [Samples::Single(x), Samples::Single(y), Samples::Single(z)] => {

@@ -1,107 +1,117 @@
 //! From a device's signal to conductance on the analysis grid.
 
-use std::ops::Range;
+use std::borrow::Cow;
 
 use frisson_signal::{Signal, Unit, spans::runs};
 
-use crate::{Error, grid};
+use crate::{
+    Error,
+    grid::{self, Aligner, Sampling},
+};
 
 pub(crate) const SLOWEST_HZ: f64 = 1.98;
 const DAY_S: f64 = 86_400.0;
 const LONGEST_DAYS: f64 = 366.0;
 /// A sensor that reads exactly zero for this long is not measuring. A shorter dip is an artifact.
-const DEAD_S: f64 = 5.0;
+pub(crate) const DROPOUT_SAMPLES: usize = grid::WINDOW_SAMPLES;
 /// How long an Empatica E4 takes to climb from its first sample, which is always zero.
 const START_UP_S: f64 = 2.0;
-/// Ten times the most that skin conducts.
-const IMPOSSIBLE_US: f64 = 1000.0;
+/// Skin gives about 0.05 to 60 µS, and devices read up to about 100 µS.
+const HIGHEST_LEVEL_US: f64 = 250.0;
+/// No device resolves less than this, so a signal that stays below it is in another unit.
+const LOWEST_PEAK_US: f64 = 5e-4;
+/// An amplifier's offset can put an open circuit this far below zero.
+const LOWEST_OFFSET_US: f64 = -0.1;
 
-/// Conductance in µS at [`grid::RATE`], from the recording's start.
+/// Conductance in µS at [`grid::RATE`], from the recording's start, as the detector is given it.
 ///
-/// Time before the signal begins, a start-up ramp from zero and long stretches of zeros are gaps.
+/// Time before the signal begins and a start-up ramp from zero are gaps.
 pub fn on_grid(signal: &Signal) -> Result<Vec<f64>, Error> {
-    let mut dead = zero_runs(signal);
-    if let Some(start_up) = dead.first_mut().filter(|zeros| zeros.start == 0) {
-        start_up.end += signal.rate.samples_in(START_UP_S).saturating_sub(1);
-    }
-    blanking(signal, &dead)
+    Preparer::new(&Sampling::of(signal))?.whole(signal)
 }
 
-/// As [`on_grid`], with zeros and the start-up ramp left in.
+/// As [`on_grid`], with the start-up ramp left in.
 pub fn as_recorded(signal: &Signal) -> Result<Vec<f64>, Error> {
-    blanking(signal, &[])
+    Preparer { start_up: 0, ..Preparer::new(&Sampling::of(signal))? }.whole(signal)
 }
 
-/// The long stretches of zeros, in seconds from the recording's start.
-pub(crate) fn dropouts_s(signal: &Signal) -> impl Iterator<Item = Range<f64>> {
-    let time_s = |index| signal.offset_s + signal.rate.seconds(index);
-    let is_long = |zeros: &Range<usize>| zeros.len() >= signal.rate.samples_in(DEAD_S);
-    zero_runs(signal)
-        .into_iter()
-        .filter(is_long)
-        .map(move |zeros| time_s(zeros.start)..time_s(zeros.end))
+/// Turns long stretches of zeros into gaps, once the detector has flagged them as out of range.
+pub(crate) fn blank_dropouts(eda: &mut [f64]) {
+    let is_long = |zeros: &std::ops::Range<usize>| zeros.len() >= DROPOUT_SAMPLES;
+    for zeros in Vec::from_iter(runs(eda, |value| *value == 0.0).filter(is_long)) {
+        eda[zeros].fill(f64::NAN);
+    }
 }
 
-fn blanking(signal: &Signal, dead: &[Range<usize>]) -> Result<Vec<f64>, Error> {
-    check(signal)?;
-    let eda = grid::align_edited(signal, |start, piece| {
-        let end = start + piece.len();
-        let unfinished = &dead[dead.partition_point(|span| span.end <= start)..];
-        for span in unfinished.iter().take_while(|span| span.start < end) {
-            piece[span.start.max(start) - start..span.end.min(end) - start].fill(f64::NAN);
+/// Does the work of [`on_grid`], on samples that come in pieces of any size.
+#[derive(Debug, Clone)]
+pub(crate) struct Preparer {
+    unit: Unit,
+    aligner: Aligner,
+    /// The samples that are still to be blanked, if the first one is zero.
+    start_up: usize,
+    has_begun: bool,
+}
+
+impl Preparer {
+    pub fn new(sampling: &Sampling) -> Result<Self, Error> {
+        let Sampling { rate, unit, .. } = sampling;
+        if unit.standard() != Some(Unit::Microsiemens) {
+            return Err(Error::Unit(unit.clone()));
+        } else if rate.hz() < SLOWEST_HZ {
+            return Err(Error::TooSlow(*rate));
         }
-        if signal.unit != Unit::Microsiemens {
-            piece.iter_mut().for_each(|value| *value = signal.unit.to_standard(*value));
-        }
-    });
-    check_values(&eda)?;
-    Ok(eda)
-}
+        let (aligner, start_up) = (Aligner::new(sampling), rate.samples_in(START_UP_S));
+        Ok(Self { unit: unit.clone(), aligner, start_up, has_begun: false })
+    }
 
-fn check(signal: &Signal) -> Result<(), Error> {
-    let duration_s = signal.rate.seconds(signal.samples.len());
-    if signal.unit.standard() != Some(Unit::Microsiemens) {
-        Err(Error::Unit(signal.unit.clone()))
-    } else if signal.rate.hz() < SLOWEST_HZ {
-        Err(Error::TooSlow(signal.rate))
-    } else if duration_s < grid::WINDOW_S {
-        Err(Error::TooShort(duration_s))
-    } else if signal.end_s() > LONGEST_DAYS * DAY_S {
-        Err(Error::TooLong(signal.end_s() / DAY_S))
-    } else {
-        Ok(())
+    pub fn push(&mut self, mut piece: Cow<[f64]>, eda: &mut Vec<f64>) {
+        if let Some(first) = piece.first().filter(|_| !self.has_begun) {
+            self.start_up *= usize::from(*first == 0.0);
+            self.has_begun = true;
+        }
+        let ramp = self.start_up.min(piece.len());
+        if ramp > 0 {
+            piece.to_mut()[..ramp].fill(f64::NAN);
+            self.start_up -= ramp;
+        }
+        if self.unit != Unit::Microsiemens {
+            piece.to_mut().iter_mut().for_each(|value| *value = self.unit.to_standard(*value));
+        }
+        self.aligner.push(&piece, eda);
+    }
+
+    pub fn finish(self, eda: &mut Vec<f64>) {
+        self.aligner.finish(eda);
+    }
+
+    fn whole(mut self, signal: &Signal) -> Result<Vec<f64>, Error> {
+        let duration_s = signal.rate.seconds(signal.samples.len());
+        if duration_s < grid::WINDOW_S {
+            return Err(Error::TooShort(duration_s));
+        } else if signal.end_s() > LONGEST_DAYS * DAY_S {
+            return Err(Error::TooLong(signal.end_s() / DAY_S));
+        }
+        let mut eda = grid::room_for(signal);
+        signal.samples.pieces().for_each(|piece| self.push(piece, &mut eda));
+        self.finish(&mut eda);
+        check_values(&eda)?;
+        Ok(eda)
     }
 }
 
 /// Rules in µS would silently misjudge z-scores, raw counts or a wrong unit.
-fn check_values(eda: &[f64]) -> Result<(), Error> {
+pub(crate) fn check_values(eda: &[f64]) -> Result<(), Error> {
     let count = |test: fn(f64) -> bool| eda.iter().filter(|value| test(**value)).count();
-    let present = count(f64::is_finite);
-    // An amplifier's offset can leave a detached sensor slightly below zero.
-    let negative = count(|value| value < -0.1);
-    if 10 * negative > present {
-        let percent = 100 * negative / present;
-        Err(Error::Implausible(format!("{percent}% of the values are negative")))
-    } else if 2 * count(|value| value > IMPOSSIBLE_US) > present {
-        Err(Error::Implausible(format!("most values are above {IMPOSSIBLE_US}")))
+    let measured = count(|value| value.abs() > 0.0);
+    let negative = count(|value| value < LOWEST_OFFSET_US);
+    Err(Error::Implausible(if 10 * negative > measured {
+        format!("{}% of the values are negative", 100 * negative / measured)
+    } else if 2 * count(|value| value > HIGHEST_LEVEL_US) > measured {
+        format!("most values are above {HIGHEST_LEVEL_US}")
+    } else if measured > 0 && !eda.iter().any(|value| value.abs() >= LOWEST_PEAK_US) {
+        format!("all values are below {LOWEST_PEAK_US}")
     } else {
-        Ok(())
-    }
-}
-
-/// The runs of exact zeros that begin the signal or are long, in order.
-fn zero_runs(signal: &Signal) -> Vec<Range<usize>> {
-    let mut zeros: Vec<Range<usize>> = Vec::new();
-    let mut start = 0;
-    for piece in signal.samples.pieces() {
-        for run in runs(&piece, |value| *value == 0.0) {
-            match zeros.last_mut() {
-                Some(last) if last.end == start + run.start => last.end += run.len(),
-                _ => zeros.push(start + run.start..start + run.end),
-            }
-        }
-        start += piece.len();
-    }
-    zeros.retain(|run| run.start == 0 || run.len() >= signal.rate.samples_in(DEAD_S));
-    zeros
+        return Ok(());
+    }))
 }

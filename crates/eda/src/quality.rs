@@ -30,6 +30,8 @@ pub enum Status {
     Low,
     /// Conductance held one value for most of the clean time, as a saturated or frozen sensor's does.
     Flat,
+    /// Too little of it is clean for any measure, though the device was worn.
+    TooLittleClean,
     /// The detector gives no verdict at this sampling rate.
     NoVerdict,
     /// The movement term could not be scored.
@@ -96,12 +98,14 @@ impl Period {
                     - taken(weights.movement, movement == Some(Level::Vigorous))
                     - taken(weights.temperature, temperature_changing == Some(true))
             });
+        let measures = tally.measures(&analysis.settings);
         let status = [
             (Status::Gap, seconds[State::Gap] >= grid::WINDOW_S.min(seconds.total())),
             (Status::Repeated, seconds[State::Repeated] > 0.0),
             (Status::OffSkin, seconds[State::OffSkin] > 0.0),
             (Status::Low, is_low(windows)),
-            (Status::Flat, is_flat(analysis, windows)),
+            (Status::Flat, is_flat(&analysis.eda, windows)),
+            (Status::TooLittleClean, measures.responses.is_none() && seconds.worn() > 0.0),
             (Status::NoVerdict, !judged && seconds.worn() > 0.0),
             (Status::NoMovement, movement.is_none()),
             (Status::NoTemperature, temperature_changing.is_none()),
@@ -117,22 +121,22 @@ impl Period {
                 .filter_map(|(status, holds)| holds.then_some(status))
                 .collect(),
             seconds,
-            measures: tally.measures(&analysis.settings),
+            measures,
         }
     }
 }
 
-fn is_flat(analysis: &Analysis, windows: &[Window]) -> bool {
+pub(crate) fn is_flat(eda: &[f64], windows: &[Window]) -> bool {
     let clean = || windows.iter().filter(|window| window.state == State::Clean);
     let is_constant = |window: &&Window| {
-        let samples = &analysis.eda[grid::samples_within(&window.span_s, analysis.eda.len())];
+        let samples = &eda[grid::samples_within(&window.span_s, eda.len())];
         samples.iter().all(|value| *value == samples[0])
     };
     2 * clean().filter(is_constant).count() > clean().count()
 }
 
 /// Judged on the worn time, or on the rest when the device was never worn.
-fn is_low(windows: &[Window]) -> bool {
+pub(crate) fn is_low(windows: &[Window]) -> bool {
     let worn = windows.iter().filter(|window| window.state.is_worn());
     stats::median(worn.filter_map(|window| window.level_us))
         .or_else(|| stats::median(windows.iter().filter_map(|window| window.level_us)))

@@ -2,24 +2,20 @@
 
 use std::ops::Range;
 
-use frisson_signal::{Recording, Signal, spans::runs, stats::Mean};
+use frisson_signal::{Recording, Signal, stats::Mean};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Recipe,
     artifacts::{Kind, Model, RANGE_US, Verdict},
     grid,
+    islands::Islands,
     movement::{self, Movement},
     prepare, repeats,
     state::State,
     temperature,
     wear::{self, Readings},
 };
-
-/// Up to a minute between two artifacts is one too, at this many times, or this fraction of, the
-/// level on both sides.
-const ISLAND_RATIO: f64 = 5.0;
-const ISLAND_WINDOWS: usize = 12;
 
 /// What is known of 5 s of a recording.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,64 +58,41 @@ impl Screening {
         model: &Model,
         labels: &[Option<bool>],
     ) -> Result<Self, Error> {
-        let eda = match recipe {
+        let mut eda = match recipe {
             Recipe::Default => prepare::on_grid(signal)?,
             Recipe::Paper => prepare::as_recorded(signal)?,
         };
         let verdicts = model.judge(&eda, signal.rate)?;
+        if recipe == Recipe::Default {
+            prepare::blank_dropouts(&mut eda);
+        }
         let movement = movement::by_window(recording, verdicts.len(), recipe);
-        let window = |(index, (verdict, movement))| {
-            let samples = grid::window_samples(index, eda.len());
-            let span_s = grid::span_s(samples.clone());
-            let level_us = Mean::of(&eda[samples]).value();
-            Window { span_s, verdict, labelled: false, state: State::Clean, level_us, movement }
-        };
-        let mut screening = Self {
-            windows: verdicts.into_iter().zip(movement).enumerate().map(window).collect(),
-            temperature: temperature::on_grid(recording, eda.len()),
-            states: Vec::with_capacity(eda.len()),
-            notes: Vec::new(),
-            eda,
-        };
-        screening.flag_zeros(signal);
-        screening.flag_islands();
+        let temperature = temperature::on_grid(recording, eda.len());
+        let mut screening = Self::of(eda, temperature, verdicts.into_iter().zip(movement));
+        let mut islands = Islands::default();
+        for window in &mut screening.windows {
+            window.verdict = islands.review(window.verdict, window.level_us);
+        }
         screening.apply(labels);
         screening.assign_states(model.judges(signal.rate), &repeats::find(signal));
         screening.add_notes(signal, model);
         Ok(screening)
     }
 
-    /// A stretch of zeros is a gap to every measure, and out of range to the guidelines.
-    fn flag_zeros(&mut self, signal: &Signal) {
-        for span_s in prepare::dropouts_s(signal) {
-            let samples = grid::samples_within(&span_s, self.eda.len());
-            for window in &mut self.windows[grid::windows_touching(samples)] {
-                let kind = Some(Kind::OutOfRange);
-                window.verdict = Some(Verdict { artifact: true, probability: Some(1.0), kind });
-            }
-        }
-    }
-
-    /// The flat middle of a dropout or a short circuit has no shape to flag, only a level.
-    fn flag_islands(&mut self) {
-        let is_flagged = |window: &Window| window.verdict.is_some_and(|verdict| verdict.artifact);
-        let flagged: Vec<Range<usize>> = runs(&self.windows, is_flagged).collect();
-        for [before, after] in flagged.array_windows() {
-            let island = before.end..after.start;
-            let level_us = |window: usize| self.windows.get(window)?.level_us;
-            let ratio = |shore: usize| Some(level_us(island.start)? / level_us(shore)?);
-            let ratios = before.start.checked_sub(1).and_then(ratio).zip(ratio(after.end));
-            let is_apart =
-                |(a, b): (f64, f64)| a.min(b) > ISLAND_RATIO || a.max(b) < 1.0 / ISLAND_RATIO;
-            if island.len() <= ISLAND_WINDOWS && ratios.is_some_and(is_apart) {
-                for verdict in
-                    self.windows[island].iter_mut().filter_map(|window| window.verdict.as_mut())
-                {
-                    *verdict =
-                        Verdict { artifact: true, probability: Some(1.0), kind: Some(Kind::Other) };
-                }
-            }
-        }
+    /// Signals with the verdict and movement of each window, and no states yet.
+    pub(crate) fn of(
+        eda: Vec<f64>,
+        temperature: Option<Vec<f64>>,
+        findings: impl Iterator<Item = (Option<Verdict>, Option<Movement>)>,
+    ) -> Self {
+        let window = |(index, (verdict, movement))| {
+            let samples = grid::window_samples(index, eda.len());
+            let span_s = grid::span_s(samples.clone());
+            let level_us = Mean::of(&eda[samples]).value();
+            Window { span_s, verdict, labelled: false, state: State::Clean, level_us, movement }
+        };
+        let windows = findings.enumerate().map(window).collect();
+        Self { states: Vec::with_capacity(eda.len()), eda, temperature, windows, notes: Vec::new() }
     }
 
     fn apply(&mut self, labels: &[Option<bool>]) {
@@ -133,7 +106,7 @@ impl Screening {
         }
     }
 
-    fn assign_states(&mut self, model_judges: bool, repeats_s: &[Range<f64>]) {
+    pub(crate) fn assign_states(&mut self, model_judges: bool, repeats_s: &[Range<f64>]) {
         let len = self.eda.len();
         let off_skin = wear::off_skin(&self.readings());
         for (index, (window, off_skin)) in self.windows.iter().zip(off_skin).enumerate() {

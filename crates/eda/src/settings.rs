@@ -46,8 +46,7 @@ impl Settings {
         let Self { threshold_us, period_s, min_clean_s, min_clean_share, .. } = *self;
         let positive = |value: f64| value > 0.0 && value.is_finite();
         require(positive(threshold_us), "the response threshold", "above 0 µS", threshold_us)?;
-        let whole_windows = positive(period_s) && period_s % grid::WINDOW_S == 0.0;
-        require(whole_windows, "the quality period", "a multiple of 5 s", period_s)?;
+        grid::whole_windows("the quality period", period_s)?;
         require(positive(min_clean_s), "the least clean time", "above 0 s", min_clean_s)?;
         let is_share = (0.0..=1.0).contains(&min_clean_share);
         require(is_share, "the least clean share", "from 0 to 1", min_clean_share)?;

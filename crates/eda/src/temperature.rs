@@ -20,12 +20,15 @@ pub fn on_grid(recording: &Recording, len: usize) -> Option<Vec<f64>> {
         .find(|channel| channel.signal.unit == Unit::Celsius)?
         .signal
         .clone();
-    signal
-        .samples
-        .map_in_place(|value| if PLAUSIBLE_C.contains(&value) { value } else { f64::NAN });
+    signal.samples.map_in_place(plausible);
     let mut temperature = grid::align(&signal);
     temperature.resize(len, f64::NAN);
     Some(temperature)
+}
+
+/// A reading, or a gap in its place.
+pub(crate) fn plausible(celsius: f64) -> f64 {
+    if PLAUSIBLE_C.contains(&celsius) { celsius } else { f64::NAN }
 }
 
 /// Whether the least-squares slope passes the limit; `None` when too many samples are missing.

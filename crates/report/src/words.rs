@@ -29,6 +29,7 @@ pub fn status(status: Status) -> &'static str {
         Status::OffSkin => "off the skin",
         Status::Low => "low signal",
         Status::Flat => "flat signal",
+        Status::TooLittleClean => "too little clean time",
         Status::NoVerdict => "not screened",
         Status::NoMovement => "movement not scored",
         Status::NoTemperature => "temperature not scored",

@@ -3,6 +3,7 @@
 mod complaints;
 mod decompose;
 mod detector;
+mod live;
 mod paper;
 mod responses;
 mod signals;

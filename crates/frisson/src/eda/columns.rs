@@ -11,8 +11,8 @@ use frisson_signal::ClockTime;
 use frisson_table::{Table, Text};
 
 pub const ARTIFACT_SHARE: &str = "The share of the worn time that is artifact";
-pub const STATUS: &str = "`ok`, or any of `gap`, `repeated`, `off_skin`, `low`, `flat`, `no_verdict`, \
-                          `no_movement` and `no_temperature`, joined by semicolons";
+pub const STATUS: &str = "`ok`, or any of `gap`, `repeated`, `off_skin`, `low`, `flat`, \
+                          `too_little_clean`, `no_verdict`, `no_movement` and `no_temperature`, joined by semicolons";
 
 /// How much of the measures a table shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
