@@ -111,7 +111,7 @@ impl Analysis {
         let analysis = &self.0.1;
         let table = match name {
             "windows" => py.detach(|| tables::windows(&analysis.windows, analysis.start.as_ref())),
-            "quality" => py.detach(|| tables::quality(analysis)),
+            "quality" => py.detach(|| tables::quality(&analysis.periods, analysis.start.as_ref())),
             "responses" => py.detach(|| tables::responses(analysis)),
             "signal" => py.detach(|| tables::signal(analysis)),
             "features" => {

@@ -118,7 +118,7 @@ fn parse_rate(text: &str) -> Result<Rate, Box<dyn Error + Send + Sync>> {
 pub(crate) struct ServerFlags {
     /// The port to listen on, or 0 for any [default: 8731 if it is free]
     #[arg(long, value_name = "N")]
-    port: Option<u16>,
+    pub(crate) port: Option<u16>,
     /// Print the address without opening a browser
     #[arg(long)]
     no_open: bool,
@@ -133,6 +133,10 @@ impl ServerFlags {
     pub(crate) fn announce(&self, listener: &Listener, note: &str) {
         say(listener.url());
         report_note(note);
+        self.open_browser(listener);
+    }
+
+    pub(crate) fn open_browser(&self, listener: &Listener) {
         if !self.no_open && open::that_detached(listener.single_use_url()).is_err() {
             report_note("no browser could be opened; go to the address above");
         }

@@ -58,11 +58,6 @@ impl Subscription {
         self.stream.channels()
     }
 
-    /// The type of the stream as a whole, such as `EDA`.
-    pub fn kind(&self) -> &str {
-        self.stream.stream_type()
-    }
-
     /// Waits up to `timeout` for samples, and gives each one's time on the clock and its values.
     ///
     /// While the sender is away it gives none, and spends a few seconds looking for it instead.

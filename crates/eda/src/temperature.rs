@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use frisson_signal::{ChannelKind, Recording, Unit};
+use frisson_signal::{ChannelKind, Recording, Signal, Unit};
 
 use crate::grid;
 
@@ -13,13 +13,15 @@ const STEADY_C_PER_S: f64 = 0.004;
 /// Over less than this, one step of the thermometer would look like a trend.
 const SHORTEST_TREND_S: f64 = 30.0;
 
+/// A recording's first thermometer, if it has one in °C.
+pub fn signal(recording: &Recording) -> Option<&Signal> {
+    let mut signals = recording.channels_of(ChannelKind::Temperature).map(|it| &it.signal);
+    signals.find(|signal| signal.unit == Unit::Celsius)
+}
+
 /// A recording's skin temperature in °C, as `len` samples on the grid, if it has one.
 pub fn on_grid(recording: &Recording, len: usize) -> Option<Vec<f64>> {
-    let mut signal = recording
-        .channels_of(ChannelKind::Temperature)
-        .find(|channel| channel.signal.unit == Unit::Celsius)?
-        .signal
-        .clone();
+    let mut signal = signal(recording)?.clone();
     signal.samples.map_in_place(plausible);
     let mut temperature = grid::align(&signal);
     temperature.resize(len, f64::NAN);

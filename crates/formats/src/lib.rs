@@ -36,6 +36,7 @@ mod timeline;
 pub use choose::{choose_eda, eda_candidate};
 pub use discover::{Discovery, discover};
 pub use error::{Error, ErrorKind};
+pub use names::identify;
 pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use read::{read, settle};
 pub use source::Source;

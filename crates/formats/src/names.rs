@@ -84,6 +84,15 @@ impl Words {
     }
 }
 
+/// What a channel measures, and in what unit: the one that is stated, or else the one in its name.
+pub fn identify(name: &str, stated_unit: &str) -> (ChannelKind, Unit) {
+    let unit = match Unit::from_label(stated_unit) {
+        Unit::Unknown => split_unit(name).1,
+        stated => stated,
+    };
+    (kind_of(name, &unit), unit)
+}
+
 /// Guesses what a channel measures.
 pub(crate) fn kind_of(name: &str, unit: &Unit) -> ChannelKind {
     let (words, key) = (Words::of(name), key(split_unit(name).0));

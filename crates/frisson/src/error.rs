@@ -62,6 +62,9 @@ pub enum Error {
     /// A code or a query that a running study cannot take.
     #[error("{0}")]
     Study(String),
+    /// A live input that cannot be read as it is.
+    #[error("{0}")]
+    Live(String),
     /// A file or folder that the system would not read or write.
     #[error("{}: {cause}", path.display())]
     Io {

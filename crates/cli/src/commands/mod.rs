@@ -7,6 +7,7 @@ mod desk;
 mod eda;
 mod events;
 mod info;
+mod live;
 mod relevance;
 mod review;
 mod search;
@@ -34,6 +35,8 @@ pub enum Command {
     Search(search::Search),
     #[command(subcommand)]
     Study(study::Study),
+    #[command(subcommand)]
+    Live(Box<live::Live>),
     Completions(completions::Completions),
 }
 
@@ -51,6 +54,7 @@ impl Command {
             Self::Stress(command) => command.run(),
             Self::Search(command) => command.run(),
             Self::Study(command) => command.run(),
+            Self::Live(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -29,7 +29,7 @@ pub fn dictionary() -> Result<Table, Error> {
     let overview = Overview::new(&[], &[], &[], &scheme, Plan::default(), &settings);
     let of_recording = [
         tables::windows(&analysis.windows, None),
-        tables::quality(&analysis),
+        tables::quality(&analysis.periods, analysis.start.as_ref()),
         tables::responses(&analysis),
         tables::signal(&analysis),
         tables::features(&analysis.eda)?,

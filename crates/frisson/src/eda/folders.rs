@@ -19,7 +19,8 @@ pub fn names<'a>(recordings: impl Iterator<Item = &'a str>) -> Vec<String> {
     recordings.map(distinct).collect()
 }
 
-fn plain(recording: &str) -> String {
+/// A name with only what is safe in a file's.
+pub fn plain(recording: &str) -> String {
     let mut stem = recording.trim_end_matches(".gz");
     if let Some((before, extension)) = stem.rsplit_once('.')
         && extension.len() <= 7

@@ -17,7 +17,7 @@ pub(crate) mod columns;
 pub mod demo;
 mod dictionary;
 mod digest;
-mod folders;
+pub(crate) mod folders;
 pub mod intervals;
 mod method;
 mod outputs;

@@ -88,7 +88,7 @@ impl<'a> RecordingFolder<'a> {
         let write = |table| folder.write_table(&table, outputs.format);
         let mut files = vec![
             write(tables::windows(&analysis.windows, analysis.start.as_ref()))?,
-            write(tables::quality(analysis))?,
+            write(tables::quality(&analysis.periods, analysis.start.as_ref()))?,
             write(tables::responses(analysis))?,
         ];
         if outputs.signals {

@@ -1,8 +1,13 @@
 //! The tables of one recording.
 
 use frisson_eda::{
-    Analysis, Error, Window, decompose::Decomposition, grid, paper, quality::Status,
-    responses::Response, simulate::Artifact, state::State,
+    Analysis, Error, Window,
+    decompose::Decomposition,
+    grid, paper,
+    quality::{Period, Status},
+    responses::Response,
+    simulate::Artifact,
+    state::State,
 };
 use frisson_signal::ClockTime;
 use frisson_table::Table;
@@ -43,8 +48,8 @@ pub fn windows(windows: &[Window], start: Option<&ClockTime>) -> Table {
 }
 
 /// A row for every quality period.
-pub fn quality(analysis: &Analysis) -> Table {
-    let periods = || analysis.periods.iter();
+pub fn quality(periods: &[Period], start: Option<&ClockTime>) -> Table {
+    let periods = || periods.iter();
     let table = Table::new("quality", "A quality period, 5 min by default");
     let table = columns::spans(table, periods().map(|period| period.span_s.clone()))
         .number(
@@ -67,7 +72,7 @@ pub fn quality(analysis: &Analysis) -> Table {
     let table = columns::clean_time(table, periods().map(|period| Some(period.seconds)));
     let measures: Vec<_> = periods().map(|period| period.measures).collect();
     let table = columns::measures(table, &measures, Detail::Basic);
-    with_clock(table, analysis.start.as_ref(), periods().map(|period| period.span_s.start))
+    with_clock(table, start, periods().map(|period| period.span_s.start))
 }
 
 /// A row for every response.

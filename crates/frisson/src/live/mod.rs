@@ -1,5 +1,6 @@
 //! Decisions as the signal arrives.
 
+pub mod eda;
 mod printer;
 mod speed;
 

@@ -9,17 +9,18 @@ import { type Exclusion, shadeExclusions } from "../shared/timeline";
 /** Written by `Snapshot` in the frisson crate's `live/eda/snapshot.rs`. */
 export interface Participant {
   name: string;
-  span_s: Span;
+  /** The width of the chart. */
+  length_s: number;
   /** The time of the first value, and between values. */
   first_s: number;
   step_s: number;
   eda_us: (number | null)[];
   /** Where the verdicts end. */
   judged_s: number;
-  excluded: Exclusion[];
+  excluded: [Exclusion["state"], Span][];
   quality: number | null;
   artifact_share: number | null;
-  alerts: { title: string; advice: string }[];
+  alert: [title: string, advice: string] | null;
   has_ended: boolean;
 }
 
@@ -46,7 +47,7 @@ export class Card {
   }
 
   show(participant: Participant): void {
-    const { eda_us, first_s, step_s, quality, artifact_share, alerts } = participant;
+    const { eda_us, first_s, step_s, quality, artifact_share, alert, length_s } = participant;
     this.shown = participant;
     const values = Float32Array.from(eda_us, (value) => value ?? NaN);
     this.series = new Series(values, first_s, step_s);
@@ -58,16 +59,21 @@ export class Card {
       ),
       figure(quality?.toFixed(0), " quality"),
     );
-    this.element.classList.toggle("alerted", alerts.length > 0);
+    this.element.classList.toggle("alerted", alert !== null);
     const status = statusOf(participant);
     // A screen reader repeats whatever is replaced.
     if (status.textContent !== this.status.textContent) this.status.replaceChildren(status);
-    this.panel.draw(participant.span_s);
+    const end = Math.max(first_s + step_s * eda_us.length, length_s);
+    this.panel.draw([end - length_s, end]);
   }
 
   private shade(frame: Frame): void {
     if (!this.shown) return;
-    shadeExclusions(frame, this.shown.excluded);
+    const { excluded } = this.shown;
+    shadeExclusions(
+      frame,
+      excluded.map(([state, span]) => ({ state, name: state, spans: [span] })),
+    );
     if (!this.shown.has_ended) frame.rule(this.shown.judged_s, "muted", 0.6);
   }
 }
@@ -76,9 +82,8 @@ function figure(value: string | undefined, unit: string): HTMLElement {
   return element("span", {}, element("strong", {}, value ?? "–"), unit);
 }
 
-function statusOf({ alerts, has_ended, judged_s }: Participant): HTMLElement {
-  const [first] = alerts;
-  if (first) return element("span", {}, element("strong", {}, first.title), `. ${first.advice}`);
+function statusOf({ alert, has_ended, judged_s }: Participant): HTMLElement {
+  if (alert) return element("span", {}, element("strong", {}, alert[0]), `. ${alert[1]}`);
   if (has_ended) return element("span", {}, "The signal has ended.");
   const text = judged_s > 0 ? "No alert. Verdicts reach the upright line." : "Starting.";
   return element("span", {}, text);

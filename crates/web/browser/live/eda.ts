@@ -35,7 +35,7 @@ void follow((participants: Participant[]) => {
     cards.set(participant.name, card);
     card.show(participant);
   }
-  const alerted = participants.filter(({ alerts }) => alerts.length > 0).map(({ name }) => name);
+  const alerted = participants.filter(({ alert }) => alert).map(({ name }) => name);
   document.title = alerted.length > 0 ? `⚠ ${alerted.join(", ")}` : "frisson live";
   alarm.hear(alerted);
 });

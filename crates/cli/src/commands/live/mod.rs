@@ -1,0 +1,21 @@
+//! `frisson live`. Its stdout holds JSON Lines, and nothing else.
+
+mod eda;
+mod lines;
+mod page;
+
+use crate::terminal::Outcome;
+
+/// Decide as the signal arrives, in JSON Lines and in the browser
+#[derive(Debug, clap::Subcommand)]
+pub enum Live {
+    Eda(eda::Eda),
+}
+
+impl Live {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Eda(command) => command.run(),
+        }
+    }
+}
