@@ -1,4 +1,4 @@
-//! Fits and predicts given folds on one thread, for `bench/classifiers.py`.
+//! Fits and predicts given folds on one thread, for `bench/peers/classifiers.py`.
 //!
 //! Reads a [`Job`] as JSON on standard input, and prints the seconds taken and the probabilities.
 

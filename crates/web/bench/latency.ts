@@ -1,4 +1,5 @@
-// Usage: tsx bench/latency.ts RECORDING STORE. Times the review app; bench/review.py runs it.
+// Usage: tsx bench/latency.ts RECORDING STORE. Times the review app for bench/speed/review.py,
+// and prints a line of JSON for each action.
 import { argv } from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -32,10 +33,8 @@ async function busyMs(): Promise<number> {
   return 1000 * (metrics.find(({ name }) => name === "ThreadTime")?.value ?? NaN);
 }
 
-function report(action: string, times: number[], busy = "–"): void {
-  const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number) => sorted[Math.round(share * (sorted.length - 1))]?.toFixed(0) ?? "";
-  console.log(`| ${action} | ${times.length} | ${at(0.5)} | ${at(0.95)} | ${at(1)} | ${busy} |`);
+function report(action: string, latencies_ms: number[], busy_ms?: number): void {
+  console.log(JSON.stringify({ action, latencies_ms, busy_ms }));
 }
 
 async function time(
@@ -51,7 +50,7 @@ async function time(
     await page.locator("#saving[data-state=saved]").waitFor();
   }
   const busy = ((await busyMs()) - before) / repeats;
-  report(action, await page.evaluate(() => latencies.splice(0)), busy.toFixed(0));
+  report(action, await page.evaluate(() => latencies.splice(0)), busy);
 }
 
 async function analysed(server: Server): Promise<string> {
@@ -69,9 +68,6 @@ async function measure(page: Page, server: Server): Promise<void> {
   await page.goto(`${server.url.href}#${id}`);
   await page.waitForFunction(() => document.querySelector("#selected")?.textContent);
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  console.log(
-    "| Action | Times | Median, ms | 95th percentile | Slowest | Mean processor time |\n|---|---|---|---|---|---|",
-  );
   report("First paint, from the end of the analysis", [performance.now() - start]);
 
   await page.evaluate(startStopwatch);

@@ -2,12 +2,11 @@
 
 import warnings
 
-from measure import print_table
-
 import neurokit2 as nk
 import numpy as np
 import pandas as pd
 
+from bench.markdown import print_table
 from frisson import eda
 
 PEOPLE = 12
@@ -84,7 +83,7 @@ def main() -> None:
 
 
 def _frisson_first(columns: pd.Index) -> pd.Index:
-    return columns.str.startswith("NeuroKit2")
+    return pd.Index(columns.str.startswith("NeuroKit2"))
 
 
 if __name__ == "__main__":

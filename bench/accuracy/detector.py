@@ -6,17 +6,16 @@ accuracy, two-hands, table-9, adapting.
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-
-import measure
 
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
 
-DATA = measure.data()
-MANIFEST = DATA / "labelled" / "recordings.csv"
-LABELS = DATA / "labelled" / "labels.csv"
+from bench.inputs.labelled import LABELS, MANIFEST
+from bench.markdown import print_table
+from bench.project import DATA, run_frisson
+
 WINDOW_S = 5
 PAPER_PROTOCOL = ["--truth", "agreement", "--flat-windows", "left-out"]
 METRICS = ["accuracy", "f1", "precision", "recall", "kappa"]
@@ -39,15 +38,8 @@ TABLE_9 = {
 
 def evaluate(out: Path, *flags: str | Path, labels: Path = LABELS) -> pd.DataFrame:
     """Runs an evaluation into `out`, and returns its pooled scores by model."""
-    measure.command("artifacts", "evaluate", MANIFEST, "--labels", labels, "--out", out, *flags)
+    run_frisson("artifacts", "evaluate", MANIFEST, "--labels", labels, "--out", out, *flags)
     return pd.read_csv(out / "scores.csv", index_col="model")
-
-
-def print_table(header: list[str], rows: Iterable[Iterable[object]]) -> None:
-    def cell(value: object) -> object:
-        return f"{value:.3f}" if isinstance(value, float) else value
-
-    measure.print_table(header, ([cell(value) for value in row] for row in rows))
 
 
 def agreement(windows: pd.DataFrame, verdict: str) -> list[float]:
@@ -80,7 +72,7 @@ def two_hands(out: Path) -> None:
     def flags(model: str, person: str, hand: str) -> pd.Series:
         folder = out / f"{model}-{person}-{hand}"
         recording = DATA / "two-hands" / f"{person}_{hand}.csv"
-        measure.command("eda", recording, "--model", model, "--no-reports", "--out", folder)
+        run_frisson("eda", recording, "--model", model, "--no-reports", "--out", folder)
         return pd.read_csv(next(folder.glob("*/windows.csv"))).artifact.dropna()
 
     rows = []
@@ -104,7 +96,7 @@ def table_9(out: Path) -> None:
     means = pd.read_csv(out / "fold_means.csv", index_col=["part", "model"])
     rows = []
     for model, published in TABLE_9.items():
-        ours = means.loc["held_out", model][METRICS]
+        ours = [means[metric]["held_out", model] for metric in METRICS]
         cells = [f"{one:.2f} ({theirs:.2f})" for one, theirs in zip(ours, published, strict=True)]
         validation = f"{means.accuracy['validation', model]:.2f}"
         rows.append([model, validation, *(cell.replace("nan", "–") for cell in cells)])
@@ -140,9 +132,7 @@ def adapting(out: Path) -> None:
 
     def train(name: str, rows: pd.DataFrame, *flags: str | Path) -> Path:
         model = out / f"{name}.json"
-        measure.command(
-            "artifacts", "train", MANIFEST, "--labels", saved(rows), "--out", model, *flags
-        )
+        run_frisson("artifacts", "train", MANIFEST, "--labels", saved(rows), "--out", model, *flags)
         return model
 
     rows = []
