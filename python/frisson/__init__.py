@@ -23,7 +23,7 @@ from frisson.errors import (
 )
 
 if TYPE_CHECKING:
-    from frisson import artifacts, desk, eda, events, relevance, search, stress, study
+    from frisson import artifacts, desk, eda, events, live, relevance, search, stress, study
     from frisson._results import Results
     from frisson.recording import Channel, Recording, read
 
@@ -45,6 +45,7 @@ __all__ = [
     "desk",
     "eda",
     "events",
+    "live",
     "read",
     "relevance",
     "search",

@@ -138,3 +138,27 @@ class SearchIndex:
 
 def index_abstracts(corpus: _Path, out: _Path) -> int: ...
 def export_study(store: _Path, out: _Path) -> tuple[dict[str, pd.DataFrame], list[str]]: ...
+
+@final
+class LiveAnalyzer:
+    def __new__(
+        cls,
+        name: str,
+        reading: str,
+        has_temperature: bool,
+        has_acceleration: bool,
+        method: _Method,
+        step_s: float | None,
+        /,
+    ) -> LiveAnalyzer: ...
+    def push(
+        self, eda: _Floats, temperature: _Floats | None, acceleration: _Floats | None
+    ) -> list[str]: ...
+    def finish(self) -> list[str]: ...
+
+@final
+class LiveSession:
+    def __new__(
+        cls, fields: str, reading: str, method: _Method, step_s: float | None
+    ) -> LiveSession: ...
+    def poll(self) -> tuple[list[tuple[str, str]], bool]: ...

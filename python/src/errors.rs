@@ -14,7 +14,7 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
             ErrorKind::Ambiguous => "AmbiguousInputError",
             _ => "ReadError",
         },
-        Error::NoRecordings(_) | Error::Index { .. } => "ReadError",
+        Error::NoRecordings(_) | Error::Live(_) | Error::Index { .. } => "ReadError",
         Error::Eda(eda::Error::Setting { .. }) => "SettingError",
         Error::Eda(_) | Error::Recording { .. } => "SignalError",
         Error::Io { cause, .. } if cause.kind() == io::ErrorKind::NotFound => "MissingFileError",

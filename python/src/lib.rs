@@ -11,6 +11,7 @@ mod eda;
 mod errors;
 mod events;
 mod experiment;
+mod live;
 mod recording;
 mod results;
 mod search;
@@ -54,6 +55,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     recording::register(module)?;
     eda::register(module)?;
     events::register(module)?;
+    live::register(module)?;
     search::register(module)?;
     experiment::register(module)?;
     study::register(module)?;

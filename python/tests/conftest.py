@@ -9,6 +9,14 @@ import pytest
 matplotlib.use("Agg")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def lsl_on_loopback(tmp_path_factory):
+    """Keeps Lab Streaming Layer's discovery, and so its traffic, on this machine."""
+    settings = tmp_path_factory.mktemp("lsl") / "lsl_api.cfg"
+    settings.write_text("[ports]\nIPv6 = disable\n[multicast]\nResolveScope = machine\n")
+    os.environ["LSLAPICFG"] = str(settings)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real recordings."""

@@ -39,13 +39,20 @@ export class Server {
     let errors = "";
     child.stderr.on("data", (text: Buffer) => (errors += text.toString()));
     await once(child, "spawn");
-    for await (const line of createInterface(child.stdout)) return new Server(child, new URL(line));
+    // A live command keeps stdout for its JSON.
+    for await (const line of createInterface(flags[0] === "live" ? child.stderr : child.stdout)) {
+      return new Server(child, new URL(line.slice(line.indexOf("http"))));
+    }
     throw new Error(`frisson printed no address: ${errors}`);
   }
 
   /** An address on the server, with the token. */
   at(path: string): URL {
     return new URL(path + this.url.search, this.url);
+  }
+
+  send(text: string): void {
+    this.process.stdin?.write(text);
   }
 
   /** Ends the process with no chance to tidy up. */

@@ -95,8 +95,11 @@ impl Eda {
         let mut output = Output::new(lsl.is_empty() && serial.is_empty());
         let listener = self.page.listen()?;
         let reading = Reading { options: self.read.into(), columns, baud, speed };
-        let (inputs, method) = (inputs(paths, lsl, serial), self.method.resolve()?);
-        let reads_stdin = matches!(inputs[..], [Input::Text(..)]);
+        let (mut inputs, method) = (Input::all(paths, lsl, serial), self.method.resolve()?);
+        let reads_stdin = inputs.is_empty();
+        if reads_stdin {
+            inputs.push(Input::Text("stdin".into(), Box::new(io::stdin())));
+        }
         let mut session = Session::start(Options { inputs, reading, method, record, publish })?;
         if reads_stdin && io::stdin().is_terminal() {
             report_note("reading one sample a line from the keyboard; Ctrl-C stops");
@@ -136,17 +139,6 @@ impl MethodFlags {
         let settings =
             Settings { threshold_us: self.threshold, period_s: self.period, weights, ..own };
         Ok(Method { settings, model: load_model(&self.model)?, step_s: self.step })
-    }
-}
-
-fn inputs(paths: Vec<PathBuf>, lsl: Vec<String>, serial: Vec<String>) -> Vec<Input> {
-    let replay = (!paths.is_empty()).then_some(Input::Replay(paths));
-    let devices = lsl.into_iter().map(Input::Lsl).chain(serial.into_iter().map(Input::Serial));
-    let inputs = Vec::from_iter(replay.into_iter().chain(devices));
-    if inputs.is_empty() {
-        vec![Input::Text("stdin".into(), Box::new(io::stdin()))]
-    } else {
-        inputs
     }
 }
 

@@ -46,6 +46,15 @@ pub enum Input {
     Replay(Vec<PathBuf>),
 }
 
+impl Input {
+    /// Some recordings, streams and ports, as inputs.
+    pub fn all(paths: Vec<PathBuf>, streams: Vec<String>, ports: Vec<String>) -> Vec<Self> {
+        let replay = (!paths.is_empty()).then_some(Self::Replay(paths));
+        let devices = streams.into_iter().map(Self::Lsl).chain(ports.into_iter().map(Self::Serial));
+        replay.into_iter().chain(devices).collect()
+    }
+}
+
 /// How inputs are read.
 #[derive(Debug, Clone)]
 pub struct Reading {
