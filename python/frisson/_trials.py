@@ -1,19 +1,30 @@
 """What `frisson.events` and `frisson.relevance` share."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
 from frisson import _native
-from frisson._bridge import PathLike, Paths, as_file, listed, to_json
+from frisson._bridge import PathLike, as_file, listed, to_json
 from frisson.eda._model import Model, detector
-from frisson.recording import Reading, reading_of
+from frisson.recording import Reading, Recording, reading_of
 
 Flag = Literal["artifact", "loose-sensor", "non-responder"]
-Inputs = tuple[list[str], PathLike | None, str, _native.Model | None]
+Recordings = PathLike | Recording | Iterable[PathLike | Recording]
+
+
+class Inputs(NamedTuple):
+    """Where recordings and their events come from, for the native module."""
+
+    paths: list[str]
+    recordings: list[Recording]
+    events: PathLike | None
+    labels: PathLike | None
+    reading: str
+    detector: _native.Model | None
 
 
 class Sources(Reading, total=False):
@@ -22,9 +33,11 @@ class Sources(Reading, total=False):
     Attributes:
         events: One table of `onset`, `trial_type` and `recording` or `participant`, in place of
             each recording's own table or markers.
+        labels: A label table, whose labels override the artifact detector.
     """
 
     events: PathLike | pd.DataFrame | None
+    labels: PathLike | pd.DataFrame | None
 
 
 class TrialOptions(Sources, total=False):
@@ -57,11 +70,16 @@ class TrialOptions(Sources, total=False):
 
 @contextmanager
 def inputs_of(
-    paths: Paths, model: Model | PathLike | None, options: Mapping[str, Any]
+    paths: Recordings, model: Model | PathLike | None, options: Mapping[str, Any]
 ) -> Iterator[Inputs]:
-    found = [os.path.abspath(path) for path in listed(paths)]
-    with as_file(options.get("events"), "events") as events:
-        yield found, events, reading_of(options), detector(model)
+    given = listed(paths)
+    found = [os.path.abspath(each) for each in given if not isinstance(each, Recording)]
+    in_memory = [each for each in given if isinstance(each, Recording)]
+    with (
+        as_file(options.get("events"), "events") as events,
+        as_file(options.get("labels"), "labels") as labels,
+    ):
+        yield Inputs(found, in_memory, events, labels, reading_of(options), detector(model))
 
 
 def names(items: Any) -> list[str] | None:

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 from typing_extensions import Unpack
 
 from frisson import _native
-from frisson._bridge import PathLike, Paths, check_keywords, progress_bar
+from frisson._bridge import PathLike, check_keywords, progress_bar
 from frisson._results import Results
-from frisson._trials import Sources, TrialOptions, cutting_of, inputs_of
+from frisson._trials import Recordings, Sources, TrialOptions, cutting_of, inputs_of
 from frisson.eda import Model
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 __all__ = ["Analysis", "Sources", "TrialOptions", "analyze"]
 
@@ -23,6 +27,9 @@ class Analysis(Results):
         trials: The scores and flags of each trial and channel.
         features: The 25 features of each usable trial and channel.
         participants: Each participant's mean scores, by channel and class.
+        classes: Each score's mean and standard deviation over the participants.
+        contrasts: Paired t-tests of each score between every two classes.
+        slices: Each participant's time course for each class, which the ANOVA is run on.
         averages: The grand means and medians, with 95% intervals.
         anova: The repeated-measures ANOVA of class and time.
         channels: How each recording's channels were treated.
@@ -32,14 +39,23 @@ class Analysis(Results):
     trials: pd.DataFrame
     features: pd.DataFrame
     participants: pd.DataFrame
+    classes: pd.DataFrame
+    contrasts: pd.DataFrame
+    slices: pd.DataFrame
     averages: pd.DataFrame
     anova: pd.DataFrame
     channels: pd.DataFrame
     exclusions: pd.DataFrame
 
+    def plot(self, aggregate: Literal["mean", "median"] = "mean") -> "Figure":
+        """Draw each channel's grand averages, with their 95% bands."""
+        from frisson._figures import plot_averages
+
+        return plot_averages(self.averages[self.averages["aggregate"] == aggregate])
+
 
 def analyze(
-    paths: Paths,
+    paths: Recordings,
     *,
     model: Model | PathLike | None = None,
     latency: Sequence[float] | None = None,
@@ -54,7 +70,7 @@ def analyze(
     Whatever is left out, a trial or a whole recording, gives a `FrissonWarning`.
 
     Args:
-        paths: Recordings, folders to search, or manifests.
+        paths: Files, folders to search, manifests, or `Recording`s with names of their own.
         model: The artifact detector: a `frisson.eda.Model`, its path or its name.
         latency: Seconds from the event within which a response must begin: 1, 4.
         threshold: The smallest response that counts, in µS: 0.03.

@@ -13,7 +13,6 @@ from frisson import _native, eda
 from frisson._bridge import (
     Floats,
     PathLike,
-    Paths,
     check_keywords,
     classifiers,
     floats,
@@ -21,7 +20,7 @@ from frisson._bridge import (
     to_json,
 )
 from frisson._results import Results, main_table, warn
-from frisson._trials import Flag, Sources, TrialOptions, cutting_of, inputs_of, names
+from frisson._trials import Flag, Recordings, Sources, TrialOptions, cutting_of, inputs_of, names
 from frisson.errors import SettingError
 
 __all__ = ["Evaluation", "Model", "bemkl", "evaluate", "train"]
@@ -67,7 +66,7 @@ class Model:
 
     def predict(
         self,
-        paths: Paths,
+        paths: Recordings,
         *,
         classes: str | Sequence[str | int] | None = None,
         exclude: Flag | Sequence[Flag] | None = None,
@@ -78,7 +77,7 @@ class Model:
         """A row for each event: the `probability` of the first class, or the `reason` for none.
 
         Args:
-            paths: Recordings, folders to search, or manifests.
+            paths: Files, folders to search, manifests, or `Recording`s with names of their own.
             classes: The labels of the events to predict; by default, every event.
             exclude: The doubts that leave an event out; by default, as in training.
             detector: The artifact detector: a `frisson.eda.Model`, its path or its name.
@@ -95,7 +94,7 @@ class Model:
 
 
 def evaluate(
-    paths: Paths,
+    paths: Recordings,
     *,
     classifier: str | Sequence[str] = "bemkl",
     feature_set: FeatureSet | Sequence[FeatureSet] | None = None,
@@ -113,7 +112,7 @@ def evaluate(
     """Score models on people that they have not seen, as `frisson relevance evaluate` does.
 
     Args:
-        paths: Recordings, folders to search, or manifests.
+        paths: Files, folders to search, manifests, or `Recording`s with names of their own.
         classifier: The classifiers to compare, or `all`.
         feature_set: The feature sets to compare; by default all, with `auto` first.
         views: Columns of the events, such as a reading time, that join the signals.
@@ -145,7 +144,7 @@ def evaluate(
 
 
 def train(
-    paths: Paths,
+    paths: Recordings,
     *,
     classifier: str = "bemkl",
     feature_set: FeatureSet | None = None,

@@ -21,7 +21,9 @@ pub fn raise(error: impl Into<Error>) -> PyErr {
         Error::Io { .. } | Error::Foreign(_) => "OutputError",
         Error::Model { .. } | Error::Evaluation(_) => "ModelError",
         Error::Events(cause) | Error::Trials { cause, .. } => match cause {
-            events::Error::Setting { .. } | events::Error::NoColumn { .. } => "SettingError",
+            events::Error::Setting { .. }
+            | events::Error::NoColumn { .. }
+            | events::Error::Absent(_) => "SettingError",
             events::Error::Model(_) | events::Error::Learn(_) => "ModelError",
             _ => "SignalError",
         },

@@ -8,7 +8,7 @@ use frisson::{
 };
 use pyo3::prelude::*;
 
-use crate::{convert, eda, errors::raise, results::Results, work};
+use crate::{convert, eda, errors::raise, recording::RecordingFields, results::Results, work};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<RelevanceModel>()?;
@@ -18,15 +18,29 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(bemkl, module)?)
 }
 
-/// The paths, the events table, the JSON of the reading options, and the detector.
+/// `frisson._trials.Inputs`.
 #[derive(FromPyObject)]
-struct InputFields<'py>(Vec<PathBuf>, Option<PathBuf>, String, Option<Bound<'py, eda::Model>>);
+struct InputFields<'py> {
+    paths: Vec<PathBuf>,
+    recordings: Vec<RecordingFields<'py>>,
+    events: Option<PathBuf>,
+    labels: Option<PathBuf>,
+    reading: String,
+    detector: Option<Bound<'py, eda::Model>>,
+}
 
 impl InputFields<'_> {
     fn resolve(self) -> PyResult<Inputs> {
-        let Self(paths, events, reading, detector) = self;
-        let detector = detector.map(eda::Model::of);
-        Ok(Inputs { paths, events, options: convert::reading(&reading)?, detector })
+        let Self { paths, recordings, events, labels, reading, detector } = self;
+        let named = |fields: RecordingFields| Ok((fields.name.clone(), fields.into_recording()?));
+        Ok(Inputs {
+            paths,
+            in_memory: recordings.into_iter().map(named).collect::<PyResult<_>>()?,
+            events,
+            labels,
+            options: convert::reading(&reading)?,
+            detector: detector.map(eda::Model::of),
+        })
     }
 }
 

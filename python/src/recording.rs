@@ -31,8 +31,8 @@ pub struct Input {
 }
 
 #[derive(FromPyObject)]
-struct RecordingFields<'py> {
-    name: String,
+pub struct RecordingFields<'py> {
+    pub name: String,
     format: String,
     /// ISO 8601 with no offset, and the zone; in UTC if there is a zone.
     #[pyo3(attribute("_clock"))]
@@ -85,7 +85,7 @@ impl Input {
 }
 
 impl RecordingFields<'_> {
-    fn into_recording(self) -> PyResult<Recording> {
+    pub fn into_recording(self) -> PyResult<Recording> {
         let event = |(onset_s, duration_s, label)| Event { onset_s, duration_s, label };
         Ok(Recording {
             format: self.format,

@@ -1,4 +1,6 @@
 import itertools
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -147,6 +149,22 @@ def test_a_bad_label_is_named(manifest, labels, row, message):
     labels.loc[len(labels)] = row
     with pytest.raises(frisson.ReadError, match=message):
         artifacts.train(manifest, labels)
+
+
+def test_the_review_store_is_not_taken_for_a_table(manifest, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "labels.sqlite")) as store:
+        store.execute("CREATE TABLE labels (recording)")
+    with pytest.raises(frisson.ReadError, match="press Export"):
+        artifacts.train(manifest, tmp_path / "labels.sqlite")
+
+
+def test_a_label_table_is_read_with_the_callers_options(manifest, tmp_path):
+    (tmp_path / "labels.csv").write_text(
+        "recording;start_s;end_s;rater;label\n3.csv;1,250;7,500;a;artifact\n"
+    )
+    options = {"labels": tmp_path / "labels.csv", "decimal": "comma"}
+    recording = frisson.read(manifest.with_name("3.csv"))
+    assert list(frisson.eda.artifacts(recording, **options).artifact[:3]) == [1, 1, 0]
 
 
 def test_labels_of_one_class_are_refused(manifest, labels):

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import frisson
 
@@ -128,6 +129,83 @@ def test_a_saved_model_judges_a_new_persons_unrated_events(study, command, tmp_p
     np.testing.assert_allclose(written.probability, found.probability)
     with pytest.raises(frisson.ModelError, match="not a usable relevance model"):
         frisson.relevance.Model.load(tmp_path / "events.csv")
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_folds_by_another_column_hold_out_its_trials_and_say_so(study, recipe):
+    events = pd.read_csv(study / "events.csv")
+    events["block"] = np.where(events.onset < 100, "early", "late")
+    options = {"rating": "rating", "by": "block", "personal": True, "recipe": recipe}
+    with pytest.warns(frisson.FrissonWarning, match="some people are in both"):
+        found = frisson.relevance.evaluate(study, events=events, **options)
+    assert list(found.folds.fold[:2]) == ["early", "late"]
+    assert ((found.predictions.onset_s < 100) == (found.predictions.fold == "early")).all()
+    assert found.scores.accuracy[0] > 0.8
+    assert "some people are in both" in found.html
+
+    # A fold's own classes have no say in its predictions.
+    late = events.block == "late"
+    events.loc[late & ~events.rating.between(4, 7), "rating"] = 11 - events.rating
+    flipped = frisson.relevance.evaluate(study, events=events, **options)
+    before, after = (it.predictions.query("fold == 'late'")[:10] for it in (found, flipped))
+    assert list(before.probability) == list(after.probability)
+
+
+def test_folds_by_a_column_that_keeps_people_apart_need_no_caveat(study):
+    events = pd.read_csv(study / "events.csv")
+    events["site"] = np.where(events.recording < "p2", "north", "south")
+    found = frisson.relevance.evaluate(study, events=events, rating="rating", by="site")
+    assert list(found.folds.trials[:2]) == [20, 30]
+    assert not any("in both" in note for note in found.notes)
+
+
+def test_recordings_in_memory_give_what_their_files_give(study):
+    recordings = [frisson.read(path) for path in sorted(study.glob("p*.csv"))]
+    found, expected = (frisson.events.analyze(it, **rated(study)) for it in (recordings, study))
+    pd.testing.assert_frame_equal(found.anova, expected.anova)
+    assert found.trials.rating.sum() == 3 * 5 * (sum(RATINGS) - 5 - 7)
+    assert [axes.get_title("left") for axes in found.plot().axes] == list(
+        found.channels.channel[:3]
+    )
+    with pytest.raises(frisson.AmbiguousInputError, match="its own name"):
+        frisson.events.analyze(recordings[:1] * 2, **rated(study))
+
+
+def test_a_raters_label_leaves_a_trial_out(study):
+    label = {"recording": "p1", "start_s": 11, "end_s": 12, "rater": "a", "label": "artifact"}
+    found = frisson.events.analyze(study, **rated(study), labels=pd.DataFrame([label]))
+    lost = found.trials.query("included == 0")[["recording", "onset_s", "channel", "reason"]]
+    assert lost.to_numpy().tolist() == [["p1.csv", 10, "eda", "artifact"]]
+    assert "detected artifact were left out (n = 1)" in found.html
+
+
+def test_results_pickle_and_then_save_the_same_files(study, tmp_path):
+    found = frisson.events.analyze(study, **rated(study))
+    found.save(tmp_path / "a")
+    pickle.loads(pickle.dumps(found)).save(tmp_path / "b")
+    assert (tmp_path / "a" / "mean-eda.svg").exists()
+    for path in (tmp_path / "a").iterdir():
+        assert path.read_bytes() == (tmp_path / "b" / path.name).read_bytes()
+
+
+def test_contrasts_are_scipys_paired_tests_with_holms_correction(study):
+    events = pd.read_csv(study / "events.csv")
+    events["trial_type"] = pd.cut(events.rating, [0, 3, 7, 10], labels=["low", "mid", "top"])
+    found = frisson.events.analyze(study, events=events, channels="EMG brow")
+    scores = found.participants.pivot(index="participant", columns="class", values="change")
+    courses = found.slices.query("aggregate == 'mean'")
+    means = courses.pivot_table(index="participant", columns="class", values="value_sd")
+    for score, wide in [("change", scores), ("window_mean_sd", means)]:
+        rows = found.contrasts[found.contrasts.score == score]
+        pairs = zip(rows["class"], rows.against, strict=True)
+        tests = [stats.ttest_rel(wide[one], wide[other]) for one, other in pairs]
+        assert len(tests) == 3
+        np.testing.assert_allclose(rows[["t", "p_value"]], [test[:2] for test in tests])
+        intervals = [test.confidence_interval() for test in tests]
+        np.testing.assert_allclose(rows[["low", "high"]], intervals, rtol=1e-6)
+        rows = rows.sort_values("p_value")
+        np.testing.assert_allclose(rows.p_holm, (rows.p_value * [3, 2, 1]).cummax().clip(upper=1))
+        np.testing.assert_allclose(found.classes[found.classes.score == score].sd, wide.std())
 
 
 def test_bemkl_agrees_with_its_authors_program(data):

@@ -56,8 +56,8 @@ pub struct Average {
     pub channel: usize,
     /// How it was summed up.
     pub aggregate: Aggregate,
-    /// How many participants have a usable trial of every class.
-    pub participants: usize,
+    /// Each participant who has a usable trial of every class, with their value at each point.
+    pub participants: Vec<(String, Vec<f64>)>,
     /// Each class in turn, slice by slice.
     pub points: Vec<Point>,
     /// See [`EFFECTS`].
@@ -90,12 +90,12 @@ fn average(study: &Study, channel: usize, aggregate: Aggregate) -> Average {
     let (classes, slices) = (study.classes().len(), study.window.slices());
     let column = |rows: &[Vec<f64>], index| rows.iter().map(|row| row[index]).collect::<Vec<f64>>();
     // A participant who lacks a class has an undefined cell, and so drops out.
-    let cells = |trials: &Vec<&Trial>| {
+    let cells = |(name, trials): (&&str, &Vec<&Trial>)| {
         let epochs = by_class(study, trials, channel);
         let cell = |cell: usize| aggregate.of(&column(&epochs[cell / slices], cell % slices));
-        (0..classes * slices).map(cell).collect()
+        Some((name.to_string(), (0..classes * slices).map(cell).collect::<Option<Vec<_>>>()?))
     };
-    let subjects: Vec<Vec<f64>> = study.participants().values().filter_map(cells).collect();
+    let (names, subjects): (Vec<_>, Vec<_>) = study.participants().iter().filter_map(cells).unzip();
     let point = |cell| {
         let values = column(&subjects, cell);
         let (value, interval) = (aggregate.of(&values), aggregate.interval(&values));
@@ -104,9 +104,9 @@ fn average(study: &Study, channel: usize, aggregate: Aggregate) -> Average {
     Average {
         channel,
         aggregate,
-        participants: subjects.len(),
         points: (0..classes * slices).map(point).collect(),
         effects: repeated_measures_anova(&subjects, [classes, slices]),
+        participants: names.into_iter().zip(subjects).collect(),
     }
 }
 

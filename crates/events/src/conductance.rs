@@ -3,16 +3,14 @@
 use std::ops::Range;
 
 use frisson_eda::{
-    Recipe, Screening,
-    artifacts::Model,
-    grid,
+    Screening, grid,
     responses::{self, Response},
     state::State,
     wear::LOW_US,
 };
-use frisson_signal::{Recording, Signal, stats};
+use frisson_signal::stats;
 
-use crate::{Error, Flag, Reason, Scores, Settings};
+use crate::{Flag, Reason, Scores, Settings};
 
 /// One recording's conductance, screened.
 pub(crate) struct Conductance {
@@ -28,14 +26,11 @@ pub(crate) struct Conductance {
 impl Conductance {
     /// `kept_s` are spans that count whatever their flags.
     pub(crate) fn new(
-        recording: &Recording,
-        signal: &Signal,
+        screening: Screening,
         kept_s: impl Iterator<Item = Range<f64>>,
         settings: &Settings,
-        detector: &Model,
-    ) -> Result<Self, Error> {
-        let Screening { eda, states, notes, .. } =
-            Screening::new(recording, signal, Recipe::Default, detector, &[])?;
+    ) -> Self {
+        let Screening { eda, states, notes, .. } = screening;
         let is_faint = stats::median(eda.iter().copied()).is_some_and(|level| level < LOW_US);
         let fault = |(value, state): (&f64, State)| match state {
             _ if value.is_nan() => Some(Reason::Gap),
@@ -58,7 +53,7 @@ impl Conductance {
             usable[kept.clone()].copy_from_slice(&eda[kept]);
         }
         let responses = responses::find(&usable, grid::RATE, settings.threshold);
-        Ok(Self { usable, notes, faults, responses })
+        Self { usable, notes, faults, responses }
     }
 
     /// What is wrong in a span, each fault once.

@@ -33,6 +33,9 @@ pub enum Error {
         /// The columns that there are.
         known: String,
     },
+    /// A class or a channel that was asked for, and that no recording has.
+    #[error("{0}")]
+    Absent(String),
     /// Data that are not what the analysis needs.
     #[error("{0}")]
     Unsuited(String),

@@ -72,3 +72,16 @@ impl Reason {
         }
     }
 }
+
+/// Events of one recording that are left out for one reason.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exclusion {
+    /// The recording's name.
+    pub recording: String,
+    /// Whose it is.
+    pub participant: String,
+    /// The place in [`crate::Study::channels`]; `None` for all of them.
+    pub channel: Option<usize>,
+    /// Why.
+    pub reason: Reason,
+}

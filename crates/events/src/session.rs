@@ -1,4 +1,4 @@
-use frisson_eda::artifacts::Model;
+use frisson_eda::{Recipe, Screening, artifacts::Model};
 use frisson_signal::{Rate, Recording, Signal, Unit, stats};
 
 use crate::{
@@ -28,6 +28,8 @@ pub struct Session {
     pub(crate) passed_over: Vec<Reason>,
     pub(crate) tracks: Vec<Track>,
     pub(crate) notes: Vec<String>,
+    /// Whether each 5 s window of its conductance is an artifact, where people have said.
+    labels: Vec<Option<bool>>,
 }
 
 /// One channel of a session.
@@ -38,8 +40,7 @@ pub(crate) struct Track {
     pub treatment: Treatment,
     pub unit: Unit,
     pub rate: Rate,
-    /// The variance of the prepared signal, and the seconds that it was taken over.
-    pub spread: (f64, f64),
+    pub spread: Spread,
     /// One for each event.
     pub measurements: Vec<Measurement>,
 }
@@ -80,7 +81,14 @@ impl Session {
             passed_over: Vec::new(),
             tracks: Vec::new(),
             notes: Vec::new(),
+            labels: Vec::new(),
         }
+    }
+
+    /// The same session, in which these labels of 5 s windows override the artifact detector.
+    #[must_use]
+    pub fn with_labels(self, labels: Vec<Option<bool>>) -> Self {
+        Self { labels, ..self }
     }
 
     /// Whether no marker became a trial.
@@ -111,12 +119,14 @@ impl Session {
         let events: Vec<(f64, Option<bool>)> = includes.collect::<Result<_, Error>>()?;
 
         let mut cutter = Cutter { signal: &signal, window, settings, conductance: None };
-        let mut spread = spread_of(&signal.values(), rate);
+        let mut spread = Spread::of(&signal.values(), rate);
         if treatment == Treatment::Conductance {
             let kept = events.iter().filter(|(_, include)| *include == Some(true));
             let kept_s = kept.map(|(onset_s, _)| cutter.screened_span_s(*onset_s));
-            let screened = Conductance::new(recording, input.signal, kept_s, settings, detector)?;
-            spread = spread_of(&screened.usable, frisson_eda::grid::RATE);
+            let screening =
+                Screening::new(recording, input.signal, Recipe::Default, detector, &self.labels)?;
+            let screened = Conductance::new(screening, kept_s, settings);
+            spread = Spread::of(&screened.usable, frisson_eda::grid::RATE);
             self.notes.extend(screened.notes.iter().cloned());
             cutter.conductance = Some(screened);
         }
@@ -133,12 +143,25 @@ impl Session {
     }
 }
 
-/// The variance, which is zero for a signal that varies by no more than rounding, and the seconds.
-pub(crate) fn spread_of(values: &[f64], rate: Rate) -> (f64, f64) {
-    let present = values.iter().copied().filter(|value| value.is_finite());
-    let rounding = 1e-9 * stats::mean(present.clone()).unwrap_or_default().abs();
-    let deviation = stats::standard_deviation(present.clone()).filter(|it| *it > rounding);
-    (deviation.unwrap_or_default().powi(2), rate.seconds(present.count()))
+/// How much a prepared signal varies.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spread {
+    /// Zero for a signal that varies by no more than rounding.
+    pub variance: f64,
+    /// The time that it was taken over.
+    pub seconds: f64,
+}
+
+impl Spread {
+    pub(crate) fn of(values: &[f64], rate: Rate) -> Self {
+        let present = values.iter().copied().filter(|value| value.is_finite());
+        let rounding = 1e-9 * stats::mean(present.clone()).unwrap_or_default().abs();
+        let deviation = stats::standard_deviation(present.clone()).filter(|it| *it > rounding);
+        Self {
+            variance: deviation.unwrap_or_default().powi(2),
+            seconds: rate.seconds(present.count()),
+        }
+    }
 }
 
 struct Cutter<'a> {

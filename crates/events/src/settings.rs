@@ -83,6 +83,16 @@ impl Settings {
         Ok(window)
     }
 
+    /// The column that an event's class comes from.
+    pub fn answer_column(&self) -> &str {
+        self.rating.as_ref().unwrap_or(&self.class_column)
+    }
+
+    /// Whether any channel is known to be skin conductance.
+    pub fn has_conductance(&self) -> bool {
+        self.channels.iter().any(|channel| channel.treatment == Some(Treatment::Conductance))
+    }
+
     /// The baseline in force.
     pub fn baseline(&self) -> Baseline {
         self.baseline.unwrap_or(match self.recipe {

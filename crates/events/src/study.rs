@@ -3,57 +3,15 @@ use std::collections::BTreeMap;
 use frisson_signal::{Rate, Unit};
 
 use crate::{
-    ChannelChoice, Epoch, Error, Flag, Marker, Reason, Session, Settings, Treatment, Window,
-    is_named, marker::letters, session::Track,
+    ChannelChoice, Error, Exclusion, Measurement, Reason, Session, Settings, Treatment, Trial,
+    Window, is_named,
+    marker::letters,
+    pooling::{deviations, flag_non_responders},
+    session::Track,
 };
 
 /// More labels than this are not conditions.
 const MOST_CLASSES: usize = 12;
-
-/// What one channel gave for one trial.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Measurement {
-    /// The epoch, or why it is left out.
-    pub epoch: Result<Epoch, Reason>,
-    /// The doubts about it, whether or not they left it out.
-    pub flags: Vec<Flag>,
-    /// Whether the user keeps it whatever its flags.
-    kept: bool,
-}
-
-impl Measurement {
-    pub(crate) fn new(epoch: Result<Epoch, Reason>, kept: bool) -> Self {
-        Self { epoch, flags: Vec::new(), kept }
-    }
-
-    /// Leaves the epoch out, unless the reason is a flag that is overruled.
-    pub(crate) fn object(&mut self, reason: Reason, settings: &Settings) {
-        if let Reason::Flagged(flag) = reason {
-            self.flags.push(flag);
-            if self.kept || !settings.excluded().contains(&flag) {
-                return;
-            }
-        }
-        if self.epoch.is_ok() {
-            self.epoch = Err(reason);
-        }
-    }
-}
-
-/// An event, with what each channel gave.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Trial {
-    /// The recording's name.
-    pub recording: String,
-    /// Whose it is.
-    pub participant: String,
-    /// The event.
-    pub marker: Marker,
-    /// Its place in [`Study::classes`].
-    pub class: Option<usize>,
-    /// One for each of [`Study::channels`].
-    pub measurements: Vec<Measurement>,
-}
 
 /// One channel of one recording.
 #[derive(Debug, Clone, PartialEq)]
@@ -74,19 +32,6 @@ pub struct Sensor {
     pub deviation: Option<f64>,
     /// Its recording's places in [`Study::trials`].
     pub trials: std::ops::Range<usize>,
-}
-
-/// Events of one recording that are left out for one reason.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Exclusion {
-    /// The recording's name.
-    pub recording: String,
-    /// Whose it is.
-    pub participant: String,
-    /// The place in [`Study::channels`]; `None` for all of them.
-    pub channel: Option<usize>,
-    /// Why.
-    pub reason: Reason,
 }
 
 /// The trials of all participants.
@@ -157,7 +102,7 @@ impl Study {
     }
 
     fn add(&mut self, session: Session, deviations: Vec<Option<f64>>) {
-        let Session { recording, participant, events, passed_over, tracks, notes } = session;
+        let Session { recording, participant, events, passed_over, tracks, notes, .. } = session;
         self.notes.extend(notes.iter().map(|note| format!("{recording}: {note}")));
         for reason in passed_over {
             let (recording, participant) = (recording.clone(), participant.clone());
@@ -246,47 +191,4 @@ fn channels_of(sessions: &[Session], settings: &Settings) -> Vec<ChannelChoice> 
         }
     }
     channels
-}
-
-fn flag_non_responders(sessions: &mut [Session], settings: &Settings) {
-    let mut responds = BTreeMap::new();
-    for Session { participant, tracks, .. } in sessions.iter() {
-        for track in tracks {
-            let epochs = track.measurements.iter().filter_map(|it| it.epoch.as_ref().ok());
-            for responded in epochs.filter_map(|epoch| epoch.scores.responded) {
-                *responds.entry((participant.clone(), track.name.clone())).or_insert(false) |=
-                    responded;
-            }
-        }
-    }
-    for Session { participant, tracks, .. } in sessions {
-        for Track { name, measurements, .. } in tracks {
-            if responds.get(&(participant.clone(), name.clone())) == Some(&false) {
-                let reason = Reason::Flagged(Flag::NonResponder);
-                measurements.iter_mut().for_each(|it| it.object(reason, settings));
-            }
-        }
-    }
-}
-
-/// For each track of each session, the deviation pooled over its participant's like tracks; `None`
-/// for one that is flat itself.
-fn deviations(sessions: &[Session]) -> Vec<Vec<Option<f64>>> {
-    let key = |session: &Session, Track { name, unit, treatment, .. }: &Track| {
-        (session.participant.clone(), name.clone(), unit.to_string(), *treatment as u8)
-    };
-    let mut pooled = BTreeMap::<_, (f64, f64)>::new();
-    for session in sessions {
-        for track in session.tracks.iter().filter(|track| track.spread.0 > 0.0) {
-            let (squares, total_s) = pooled.entry(key(session, track)).or_default();
-            let (variance, seconds) = track.spread;
-            (*squares, *total_s) = (*squares + variance * seconds, *total_s + seconds);
-        }
-    }
-    let deviation = |session, track: &Track| {
-        let (squares, seconds) =
-            pooled.get(&key(session, track)).filter(|_| track.spread.0 > 0.0)?;
-        Some((squares / seconds).sqrt())
-    };
-    sessions.iter().map(|it| it.tracks.iter().map(|track| deviation(it, track)).collect()).collect()
 }

@@ -1,5 +1,4 @@
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
 
 use crate::Matrix;
 
@@ -7,21 +6,8 @@ use crate::Matrix;
 const LARGEST: f64 = 1e15;
 
 /// How features are brought to a common scale, from the training rows alone.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantNames,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
 pub enum Scaling {
     /// As they are.
     #[default]

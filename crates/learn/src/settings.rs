@@ -2,8 +2,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray, VariantNames};
 
 use crate::baseline::Baseline;
-use crate::linear::Independent;
-use crate::linear::fit_lda;
+use crate::linear::{Independent, fit_lda};
 use crate::model::Fitted;
 use crate::scaler::Scale;
 use crate::{

@@ -12,7 +12,7 @@ pub fn headline(figures: &[(&str, String)]) -> Markup {
 
 /// Something that a reader must not miss.
 pub fn notice(message: &str) -> Markup {
-    html! { p.notice role="note" { (message) } }
+    html! { p.notice role="note" { (prose(message)) } }
 }
 
 /// A [`notice`] for each message.
@@ -22,7 +22,17 @@ pub fn notices(messages: &[String]) -> Markup {
 
 /// Sentences as a list; nothing when there are none.
 pub fn list(items: &[String]) -> Markup {
-    html! { @if !items.is_empty() { ul { @for item in items { li { (item) } } } } }
+    html! { @if !items.is_empty() { ul { @for item in items { li { (prose(item)) } } } } }
+}
+
+/// A message, with what it has between backticks set as code.
+pub fn prose(message: &str) -> Markup {
+    let is_paired = message.matches('`').count().is_multiple_of(2);
+    html! { @if is_paired {
+        @for (index, part) in message.split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    } @else { (message) } }
 }
 
 /// Content that is folded away until asked for.

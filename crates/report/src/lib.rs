@@ -24,6 +24,7 @@ pub mod impact;
 mod methods;
 mod page;
 mod recording;
+mod references;
 pub mod relevance;
 mod report;
 pub mod stress;
@@ -31,6 +32,7 @@ mod strip;
 mod study;
 pub mod text;
 mod timeline;
+mod trials;
 mod words;
 
 pub use figure::{Axis, Figure};

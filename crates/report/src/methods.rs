@@ -7,31 +7,7 @@ use frisson_eda::{
 use frisson_signal::Rate;
 use maud::{Markup, html};
 
-use crate::text;
-
-/// A reference is listed when the paragraph has its first word.
-const REFERENCES: [&str; 7] = [
-    "Boucsein, W., Fowles, D. C., Grimnes, S., Ben-Shakhar, G., Roth, W. T., Dawson, M. E., & Filion, \
-     D. L. (2012). Publication recommendations for electrodermal measurements. Psychophysiology, \
-     49(8), 1017–1034.",
-    "Gashi, S., Di Lascio, E., Stancu, B., Das Swain, V., Mishra, V., Gjoreski, M., & Santini, S. \
-     (2020). Detection of artifacts in ambulatory electrodermal activity data. Proceedings of the ACM \
-     on Interactive, Mobile, Wearable and Ubiquitous Technologies, 4(2), Article 44.",
-    "Greco, A., Valenza, G., Lanata, A., Scilingo, E. P., & Citi, L. (2016). cvxEDA: A convex \
-     optimization approach to electrodermal activity processing. IEEE Transactions on Biomedical \
-     Engineering, 63(4), 797–804.",
-    "Kleckner, I. R., Jones, R. M., Wilder-Smith, O., et al. (2018). Simple, transparent, and flexible \
-     automated quality assessment procedures for ambulatory electrodermal activity data. IEEE \
-     Transactions on Biomedical Engineering, 65(7).",
-    "Posada-Quintero, H. F., Florian, J. P., Orjuela-Cañón, A. D., Aljama-Corrales, T., \
-     Charleston-Villalobos, S., & Chon, K. H. (2016). Power spectral density analysis of electrodermal \
-     activity for sympathetic function assessment. Annals of Biomedical Engineering, 44(10), 3124–3135.",
-    "Taylor, S., Jaques, N., Chen, W., Fedor, S., Sano, A., & Picard, R. (2015). Automatic \
-     identification of artifacts in electrodermal activity data. Annual International Conference of \
-     the IEEE Engineering in Medicine and Biology Society.",
-    "Zhang, Y., Haghdan, M., & Xu, K. S. (2017). Unsupervised motion artifact detection in \
-     wrist-measured electrodermal activity data. International Symposium on Wearable Computers.",
-];
+use crate::{references::paragraph, text};
 
 const LIMITS: &str = "The detector judges the shape of the signal alone: it does not tell sweating \
     due to heat or exertion from arousal, and it may be less accurate on devices, recording sites and \
@@ -74,14 +50,6 @@ pub fn of_study(facts: &Facts, simulated: bool, sentences: Vec<String>) -> Marku
     all.extend((facts.unscreened < facts.recordings).then(|| LIMITS.into()));
     all.extend((!simulated).then(|| "Reporting follows Boucsein et al. (2012).".into()));
     paragraph(opening, all.join(" "))
-}
-
-fn paragraph(opening: Markup, body: String) -> Markup {
-    let cited = |reference: &&&str| reference.split(',').next().is_some_and(|by| body.contains(by));
-    html! { .methods {
-        p { (opening) (body) }
-        ul { @for reference in REFERENCES.iter().filter(cited) { li { (reference) } } }
-    } }
 }
 
 impl Facts<'_> {

@@ -5,14 +5,16 @@ use frisson_events::{
     averages::{Aggregate, Average},
     relevance::{Dataset, FoldScore, Outcome},
 };
+use frisson_learn::Classifier;
 use frisson_table::Table;
-use maud::html;
+use maud::{Markup, html};
 
 use crate::{
     Axis, Figure, Page, Report, blocks,
-    events::{average_figures, left_out, preparation, skipped},
+    references::paragraph,
     report::Figures,
     text,
+    trials::{average_figures, left_out, preparation, skipped},
 };
 
 /// What the page shows.
@@ -34,10 +36,14 @@ pub struct RelevancePage<'a> {
     pub chance: &'a Table,
     /// The features in order.
     pub ranking: &'a Table,
+    /// Those of them that are among their channel's top five.
+    pub top_features: &'a Table,
     /// The count of what was left out.
     pub exclusions: &'a Table,
     /// What a reader must know before quoting the scores.
     pub caveats: &'a [String],
+    /// How artifacts were found.
+    pub screening: &'a str,
     /// Why recordings were skipped.
     pub problems: &'a [String],
     /// What was left out or odd.
@@ -54,10 +60,7 @@ impl RelevancePage<'_> {
         let averages = average_figures(study, self.averages, Aggregate::Mean, &mut figures);
         let caption = "Balanced accuracy, with 95% bootstrap intervals over trials. The dashed line is \
                    chance.";
-        let ranked_on = match study.settings.recipe {
-            Recipe::Default => "Ranked on everyone, for reading only: each fold ranked its own.",
-            Recipe::Paper => "Ranked on the half of the participants that no model was tested on.",
-        };
+        let methods = [preparation(study, self.screening), protocol(dataset)];
         let html = Page::new("Relevance evaluation", study.classes().join(" against "))
         .subtitle(format!("{}, with each {} held out in turn", main.name, dataset.settings.by))
         .block(blocks::headline(&[
@@ -75,11 +78,26 @@ impl RelevancePage<'_> {
             html! { (figures.show("folds.svg", by_fold, caption)) (blocks::table(self.chance)) },
         )
         .section("Grand averages", averages)
-        .section("Features", html! { p { (ranked_on) } (blocks::table(self.ranking)) })
-        .section("Left out", left_out(self.notes, self.exclusions))
-        .section("Methods", html! { p { (preparation(study)) " " (protocol(dataset)) } })
-        .finish();
+        .section("Features", self.features())
+.section("Left out", left_out(self.notes, self.exclusions))
+        .section("Methods", paragraph(html! {}, methods.join(" ")))
+.finish();
         figures.beside(html)
+    }
+
+    fn features(&self) -> Markup {
+        let ranked_on = match self.dataset.study.settings.recipe {
+            Recipe::Default => "Ranked on everyone, for reading only: each fold ranked its own.",
+            Recipe::Paper => "Ranked on the half of the participants that no model was tested on.",
+        };
+        let names = "`h` is a slice, `l` a pair of slices and `d` the step between two, each named by \
+                     its time in seconds. `participants` counts those for whom the feature is among \
+                     the five that best tell the classes apart.";
+        html! {
+            p { (ranked_on) " " (blocks::prose(names)) }
+            (blocks::table(self.top_features))
+            (blocks::folded("Every feature", blocks::table(self.ranking)))
+        }
     }
 }
 
@@ -100,28 +118,36 @@ fn fold_figure(model: &str, by: &str, folds: &[FoldScore]) -> Figure {
 }
 
 fn protocol(Dataset { study, settings, .. }: &Dataset) -> String {
-    let ranking = match study.settings.recipe {
-        Recipe::Default => {
-            "by the distance of the rank-sum statistic from chance, within the training trials of each fold"
-        }
-        Recipe::Paper => {
-            "by the rank-sum statistic, on a random half of the participants; models were trained and tested on the other half"
-        }
-    };
-    let scaling = match study.settings.recipe {
-        Recipe::Default => "replaced by their percentiles among",
-        Recipe::Paper => "standardised on",
+    let (ranking, scaling) = match study.settings.recipe {
+        Recipe::Default => (
+            "by the distance of the rank-sum statistic from chance, within the training trials of \
+             each fold",
+            "replaced by their percentiles among",
+        ),
+        Recipe::Paper => (
+            "by the rank-sum statistic, on a random half of the participants; models were trained \
+             and tested on the other half",
+            "standardised on",
+        ),
     };
     let views = match settings.views.as_slice() {
         [] => String::new(),
-        views => format!(" The events' {} joined them.", views.join(" and ")),
+        views => format!(" The events' {} joined them.", text::listed(views, "and")),
+    };
+    let classifier = match settings.classifiers[0] {
+        Classifier::Bemkl => {
+            "Bayesian efficient multiple kernel learning (Gönen, 2012), with a kernel for each channel".into()
+        }
+        other => other.to_string(),
     };
     format!(
-        "The features of Barral et al. (2015) were ranked {ranking}. M1 has each channel's top five \
-         with ties, M2 its top ten, and M3 all; a model without a suffix chose among them by \
-         cross-validation within its training participants.{views} Each {} was held out in turn, \
-         features were {scaling} the training trials, and \
-         unequal classes were balanced by {} of the training trials (seed {}).",
+        "Each channel's features were ranked {ranking}. M1 has each channel's top five with ties, M2 \
+         its top ten, and M3 all; a model without a suffix chose among them by cross-validation \
+         within its training participants.{views} The main classifier was {classifier}. Each {} was \
+         held out in turn, features were {scaling} the training trials, and unequal classes were \
+         balanced by {} of the training trials (seed {}). Accuracy was tested by shuffling each \
+         participant's held-out classes, with the shuffles' spread widened by √2 because folds \
+         share training trials.",
         settings.by,
         text::counted(settings.repeats, "random draw"),
         settings.seed

@@ -166,6 +166,18 @@ test("an import replaces labels only when asked to, and a bad one changes nothin
   assert.deepEqual(await exported(server), ["P1.csv,0.0,10.0,A,artifact,,set"]);
 });
 
+test("the list sorts by a column, and says which recording is a copy", async (t) => {
+  const fixture = await Fixture.create(t);
+  const rows = readFileSync(join(fixture.data, "P1.csv"), "utf8").split("\n");
+  writeFileSync(join(fixture.data, "P2.csv"), rows.join("\n"));
+  writeFileSync(join(fixture.data, "P3.csv"), rows.slice(0, 381).join("\n"));
+  const page = await fixture.visit((await fixture.serve()).url);
+  await shows(page, "tr", /P2.csv\s*The same signal as P1.csv/);
+  await shows(page, "tr", /P3.csv.*1 min 35 s/);
+  await page.getByRole("button", { name: "Length" }).click();
+  assert.deepEqual(await page.locator(".list a").allTextContents(), ["P3.csv", "P1.csv"]);
+});
+
 test("labels follow a recording that is renamed", async (t) => {
   const fixture = await Fixture.create(t);
   await press(await fixture.tab(await fixture.serve()), "a");

@@ -83,9 +83,9 @@ class Analysis:
 
     def plot(self, start_s: float | None = None, end_s: float | None = None) -> "Figure":
         """Draw conductance, excluded time, responses and quality, over all the time or a span."""
-        from frisson.eda._plot import plot
+        from frisson._figures import plot_recording
 
-        return plot(self, start_s, end_s)
+        return plot_recording(self, start_s, end_s)
 
     def report(self, path: PathLike) -> None:
         """Save the self-contained page that `frisson eda` writes for a recording."""

@@ -1,6 +1,6 @@
 import os
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 
 class StudyOptions(Options, IntervalOptions, total=False):
-    pass
+    """The keywords of `study`."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """What a study came to. `frisson.eda.columns()` says what each column holds.
 
@@ -36,11 +36,18 @@ class Study:
     """
 
     out: Path
-    summary: pd.DataFrame = field(repr=False)
-    intervals: pd.DataFrame = field(repr=False)
-    exclusions: pd.DataFrame = field(repr=False)
-    days: pd.DataFrame = field(repr=False)
+    summary: pd.DataFrame
+    intervals: pd.DataFrame
+    exclusions: pd.DataFrame
+    days: pd.DataFrame
     problems: list[str]
+
+    def __repr__(self) -> str:
+        usable_h, all_h = self.summary[["clean_s", "duration_s"]].sum() / 3600
+        return (
+            f"Study in {self.out}: {len(self.summary)} recording(s), {usable_h:.1f} of "
+            f"{all_h:.1f} h usable, {len(self.problems)} problem(s)"
+        )
 
     def _repr_html_(self) -> str:
         shown = ["recording", "status", "clean_s", "clean_share", "level_uS", "responses_per_min"]

@@ -14,7 +14,7 @@ use frisson::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Shared, attachment, blocking, rows, spelling, study::absent, votes};
+use super::{Shared, attachment, blocking, list::absent, rows, spelling, votes};
 use crate::{
     App, Error,
     shelf::Outline,

@@ -1,9 +1,9 @@
 //! The page and its API. `review/api.ts` has the shapes of the answers.
 
 mod exchange;
+mod list;
 mod model;
 mod recording;
-mod study;
 
 use std::sync::Arc;
 
@@ -31,8 +31,8 @@ pub fn router(app: Arc<App>, token: &str) -> Router {
         .route("/", get(page))
         .route("/review.js", asset(SCRIPT, frisson_web::REVIEW_SCRIPT))
         .route("/review.css", asset(STYLE, frisson_web::REVIEW_STYLE))
-        .route("/api/study", get(study::overview))
-        .route("/api/agreement", get(study::agreement))
+        .route("/api/study", get(list::overview))
+        .route("/api/agreement", get(list::agreement))
         .route("/api/recordings/{id}", get(recording::overview))
         .route("/api/recordings/{id}/series/{trace}", get(recording::series))
         .route("/api/recordings/{id}/labels", get(recording::labels).post(recording::edit))

@@ -63,7 +63,7 @@ struct MethodFlags {
     /// The artifact detector: a file, built-in, paper, guidelines or edaqa [default: the recipe's own]
     #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
-    /// A table of people's labels, which override the model
+    /// A table of people's labels, which override the detector
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
     /// The smallest response that counts, in µS [default: 0.03; 0.01 in the paper's recipe]

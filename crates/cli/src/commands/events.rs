@@ -46,15 +46,25 @@ pub(super) struct SourceFlags {
     /// The artifact detector: a file, built-in, paper, guidelines or edaqa [default: built-in]
     #[arg(long, value_name = "MODEL")]
     detector: Option<PathBuf>,
+    /// A table of people's labels, which override the detector
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
     #[command(flatten)]
     reading: ReadFlags,
 }
 
 impl SourceFlags {
     pub(super) fn into_inputs(self) -> Result<Inputs, frisson::Error> {
-        let Self { paths, events, detector, reading } = self;
+        let Self { paths, events, detector, labels, reading } = self;
         let detector = detector.as_deref().map(load_model).transpose()?;
-        Ok(Inputs { paths, events, options: reading.into(), detector })
+        Ok(Inputs {
+            paths,
+            events,
+            options: reading.into(),
+            detector,
+            labels,
+            in_memory: Vec::new(),
+        })
     }
 }
 

@@ -137,7 +137,7 @@ fn require_fair_task(study: &Study, settings: &Settings) -> Result<(), Error> {
             study.classes().join(", ")
         )));
     }
-    let answer = study.settings.rating.as_ref().unwrap_or(&study.settings.class_column);
+    let answer = study.settings.answer_column();
     if settings.views.iter().any(|view| is_named(view, answer)) {
         return Err(Error::Unsuited(format!(
             "`{answer}` holds the classes, so it cannot predict them; take it out of --views"

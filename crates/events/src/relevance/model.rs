@@ -5,7 +5,7 @@ use super::dataset::{by_participant, values_of};
 use super::learner::{Committee, Learner};
 use super::{Dataset, FeatureSet, Ranking, Row, THRESHOLD};
 use crate::{
-    ChannelChoice, Error, Reason, Settings, Study, Treatment, Trial, features, session::spread_of,
+    ChannelChoice, Error, Reason, Settings, Study, Treatment, Trial, features, session::Spread,
 };
 
 const FORMAT: &str = "frisson-relevance";
@@ -153,7 +153,8 @@ impl Model {
         expect(signals.len(), "signals", self.channels().len())?;
         let scale = |(channel, signal): (&ChannelChoice, &&Signal)| {
             let treatment = channel.treatment.unwrap_or(Treatment::AsIs).settled(signal);
-            let (variance, _) = spread_of(&treatment.apply(signal)?.values(), signal.rate);
+            let Spread { variance, .. } =
+                Spread::of(&treatment.apply(signal)?.values(), signal.rate);
             let scale = (variance > 0.0).then(|| (treatment, variance.sqrt()));
             scale.ok_or_else(|| unmeasured(channel, Reason::Flat))
         };

@@ -44,7 +44,7 @@ impl Ranking {
     /// For each channel, the places in a row of the features in a set.
     pub(super) fn columns(&self, set: FeatureSet) -> Vec<Vec<usize>> {
         let of_channel = |(channel, standings): (usize, &Vec<Standing>)| {
-            let held = standings.iter().filter(|standing| standing.set as u8 <= set as u8);
+            let held = standings.iter().filter(|standing| standing.set <= set);
             let mut columns: Vec<usize> =
                 held.map(|standing| channel * standings.len() + standing.feature).collect();
             columns.sort_unstable();

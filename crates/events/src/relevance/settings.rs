@@ -5,9 +5,20 @@ use strum::{Display, EnumString, VariantNames};
 
 use crate::{Error, error::require};
 
-/// Which of each channel's ranked features a model uses.
+/// Which of each channel's ranked features a model uses. Each set holds those before it.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantNames,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

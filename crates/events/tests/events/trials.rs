@@ -48,7 +48,7 @@ fn what_cannot_be_measured_is_named_and_left_out() {
     let one_class: Vec<_> = one_class.map(|(why, count)| (&*why.participant, *count)).collect();
     assert_eq!(one_class, [("p3", 12), ("p3", 12)]);
     let participants: Vec<_> =
-        averages::averages(&study).iter().map(|it| it.participants).collect();
+        averages::averages(&study).iter().map(|it| it.participants.len()).collect();
     assert_eq!(participants, [3, 3, 1, 1]);
 }
 

@@ -2,6 +2,8 @@
 
 use std::{
     collections::BTreeMap,
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -9,6 +11,7 @@ use frisson_formats::{
     self as formats, ReadOptions, Source,
     labels::{LabelRow, read_labels},
 };
+use frisson_report::text::counted;
 
 use super::{FlatWindows, Labelled, Votes, study::read_each};
 use crate::{Error, lookup, progress::Progress};
@@ -37,6 +40,11 @@ impl FromIterator<LabelRow> for Labels {
 impl Labels {
     /// Reads a label table.
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, Error> {
+        if is_database(path) {
+            let why = "this is a database, such as the store of `frisson review`, and not a table; \
+                       press Export in the review app, and give the file that it saves";
+            return Err(formats::Error::invalid(why).in_file(path).into());
+        }
         Ok(Self { file: Some(path.into()), ..read_labels(path, options)?.into_iter().collect() })
     }
 
@@ -53,18 +61,18 @@ impl Labels {
     }
 
     /// As [`matched`](Self::matched), for a run on part of a study: the labels of other recordings
-    /// are set aside, each with a note, unless there are no others.
+    /// are set aside with a note, unless there are no others.
     pub fn among(&self, sources: &[Source]) -> Result<(Self, Vec<String>), Error> {
-        let mut kept = self.clone();
-        let mut notes = Vec::new();
-        kept.by_recording.retain(|name, rows| {
-            let Err(why) = lookup::recording(name, sources) else { return true };
-            let cause = formats::Error::invalid(format!("labels not used: {why}"));
-            notes.push(self.blame(cause.at_line(rows[0].line)).to_string());
-            false
+        let is_here = |(name, _): &(String, _)| lookup::recording(name, sources).is_ok();
+        let (here, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
+            self.by_recording.clone().into_iter().partition(is_here);
+        let note = others.keys().next().map(|first| {
+            let count = counted(others.len(), "recording");
+            format!("The labels of {count} not found in this run, such as `{first}`, are not used.")
         });
-        let labels = if kept.by_recording.is_empty() { self } else { &kept };
-        Ok((labels.matched(sources)?, notes))
+        let by_recording = if here.is_empty() { others } else { here };
+        let labels = Self { file: self.file.clone(), by_recording }.matched(sources)?;
+        Ok((labels, note.into_iter().collect()))
     }
 
     /// The table that they were read from.
@@ -117,4 +125,12 @@ impl Labels {
     pub(super) fn blame(&self, cause: formats::Error) -> Error {
         self.file.iter().fold(cause, |cause, file| cause.in_file(file)).into()
     }
+}
+
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 16];
+    // Reading from a pipe would take its first bytes away.
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"SQLite format 3\0"
 }

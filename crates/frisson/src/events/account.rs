@@ -11,6 +11,12 @@ use super::{Gathered, tables};
 use crate::{Results, artifacts::identity, results::provenance};
 
 impl Gathered<'_> {
+    /// How artifacts were found, for a methods section.
+    pub(crate) fn screening(&self) -> String {
+        let labels = " Where a rater had labelled a window, that label took the detector's place.";
+        format!("{}{}", self.detector.description(), if self.has_labels { labels } else { "" })
+    }
+
     /// Results with no tables yet, and the `exclusions` table to end them with. `model` is what the
     /// provenance should say of a relevance model.
     pub(crate) fn account<'a>(
@@ -18,7 +24,7 @@ impl Gathered<'_> {
         left_out: impl IntoIterator<Item = (&'a Trial, Option<usize>, Reason)>,
         model: Option<Value>,
     ) -> (Results, Table) {
-        let Self { study, detector, problems, notes, files } = self;
+        let Self { study, detector, problems, notes, files, .. } = self;
         let exclusions = study.exclusions(left_out);
         let settings =
             json!({"events": study.settings, "detector": identity(detector), "relevance": model});

@@ -4,6 +4,7 @@ mod account;
 mod align;
 mod channels;
 mod gather;
+mod reduce;
 mod tables;
 
 pub use frisson_eda::Recipe;
@@ -28,14 +29,17 @@ pub fn analyze(
     let trials = tables::trials(study, &left_out);
     let (results, exclusions) = gathered.account(left_out, None);
     let (anova, channels) = (tables::anova(study, &averages), tables::channels(study));
+    let means = tables::Means::new(study, &averages);
+    let (classes, contrasts) = (means.classes(), means.contrasts());
     let page = EventsPage {
         study,
         averages: &averages,
         anova: &anova,
-        scores: &tables::class_means(study),
+        classes: &classes,
+        contrasts: &contrasts,
         channels: &channels,
         exclusions: &exclusions,
-        detector: gathered.detector.description(),
+        screening: &gathered.screening(),
         problems: &results.problems,
         notes: &results.notes,
     };
@@ -50,7 +54,10 @@ pub fn analyze(
     let tables = vec![
         trials,
         tables::features(study),
-        tables::participants(study),
+        means.participants(),
+        classes,
+        contrasts,
+        tables::slices(study, &averages),
         tables::averages(study, &averages),
         anova,
         channels,

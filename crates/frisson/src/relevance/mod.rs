@@ -39,8 +39,9 @@ pub fn evaluate(
     let p_values: Vec<Option<f64>> = outcomes.par_iter().map(Outcome::permutation_p).collect();
     let folds: Vec<_> = outcomes.par_iter().map(Outcome::folds).collect();
     let scores = tables::scores(&outcomes, &p_values, refit_p);
-    let (chance, ranking) =
-        (tables::chance(&outcomes), tables::ranking(&dataset, &protocol.ranking()));
+    let (chance, ranked) = (tables::chance(&outcomes), protocol.ranking());
+    let [top_features, ranking] =
+        [FeatureSet::M1, FeatureSet::M3].map(|set| tables::ranking(&dataset, &ranked, set));
     let caveats = caveats(&dataset, &outcomes[0]);
     let page = RelevancePage {
         dataset: &dataset,
@@ -51,8 +52,10 @@ pub fn evaluate(
         scores: &scores,
         chance: &chance,
         ranking: &ranking,
+        top_features: &top_features,
         exclusions: &exclusions,
         caveats: &caveats,
+        screening: &gathered.screening(),
         problems: &results.problems,
         notes: &results.notes,
     };

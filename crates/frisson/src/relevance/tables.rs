@@ -1,6 +1,6 @@
 use frisson_events::{
     Reason, Study, features,
-    relevance::{Dataset, FoldScore, Model, Outcome, Ranking, THRESHOLD},
+    relevance::{Dataset, FeatureSet, FoldScore, Model, Outcome, Ranking, THRESHOLD},
 };
 use frisson_learn::stats::{paired_t, shapiro_wilk};
 use frisson_signal::stats::{mean, standard_deviation};
@@ -49,7 +49,7 @@ pub(super) fn chance(outcomes: &[Outcome]) -> Table {
         .number("sd_accuracy", "Their standard deviation", each().map(standard_deviation))
         .number(
             "improvement",
-            "The mean over 0.5, less one",
+            "How far the mean is above chance, as a share of chance",
             each().map(|it| Some(mean(it)? / CHANCE - 1.0)),
         )
         .number("t", "Student's t against 0.5", tests().map(|test| Some(test?.statistic)))
@@ -112,11 +112,14 @@ pub(super) fn held_out(dataset: &Dataset, outcomes: &[Outcome]) -> Table {
         .number("probability", PROBABILITY, all().map(|it| it.probability))
 }
 
-/// The paper's Table 1.
-pub(super) fn ranking(dataset: &Dataset, Ranking(channels): &Ranking) -> Table {
+/// The paper's Table 1, down to the features of some set.
+pub(super) fn ranking(dataset: &Dataset, Ranking(channels): &Ranking, set: FeatureSet) -> Table {
     let names = features::names(&dataset.study.window);
-    let owners = dataset.study.channels().iter().flat_map(|it| vec![it.name.clone(); names.len()]);
-    let all = || channels.iter().flatten();
+    let rows = dataset.study.channels().iter().zip(channels).flat_map(|(channel, standings)| {
+        standings.iter().filter(move |it| it.set <= set).map(move |it| (channel, it))
+    });
+    let owners = rows.clone().map(|(channel, _)| channel.name.clone());
+    let all = || rows.clone().map(|(_, standing)| standing);
     let votes = || all().map(|standing| standing.votes.iter().copied());
     Table::new("ranking", "One feature of one channel")
         .text("channel", "The channel", owners)

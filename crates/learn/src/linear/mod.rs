@@ -1,4 +1,5 @@
-//! Classifiers that come down to a small system of equations: logistic regression, LDA and QDA.
+//! Classifiers that come down to a small system of equations: logistic regression, LDA, QDA and
+//! naive Bayes.
 
 pub(crate) mod algebra;
 mod bayes;
@@ -8,6 +9,7 @@ pub mod projection;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::bayes::Independent;
 pub use self::discriminant::Qda;
 pub(crate) use self::discriminant::{Quadratic, fit_lda};
 pub use self::logistic::Logistic;
@@ -15,7 +17,6 @@ use crate::Matrix;
 use crate::error::{Error, expect_count};
 use crate::model::Predictor;
 use crate::vector::{dot, probability};
-pub(crate) use bayes::Independent;
 
 /// Log-odds that are a weighted sum of the features.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

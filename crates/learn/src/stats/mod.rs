@@ -53,6 +53,17 @@ pub fn spearman(pairs: impl IntoIterator<Item = (f64, f64)>) -> Option<Test> {
     })
 }
 
+/// Holm's correction of p-values for their number; a missing one does not count.
+pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
+    let mut sorted: Vec<f64> = p_values.iter().flatten().copied().collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let corrected = |own: f64| {
+        let steps = sorted.iter().zip((1..=sorted.len()).rev()).take_while(|(p, _)| **p <= own);
+        steps.map(|(p, left)| p * left as f64).fold(0.0, f64::max).min(1.0)
+    };
+    p_values.iter().map(|p_value| p_value.map(corrected)).collect()
+}
+
 fn finite(pairs: impl IntoIterator<Item = (f64, f64)>) -> impl Iterator<Item = (f64, f64)> {
     pairs.into_iter().filter(|(first, second)| first.is_finite() && second.is_finite())
 }

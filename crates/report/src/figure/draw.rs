@@ -117,6 +117,12 @@ impl<'a> Drawing<'a> {
                 stroke(self.path(runs), if faint { 1.0 } else { 2.0 }, dashes)
             }
             Mark::Guide => stroke(self.path([layer.points.as_slice()]), 1.5, "5 4"),
+            Mark::Rule => {
+                let upright = |&(x, _): &Point| {
+                    format!("M{} {}V{}", self.place((x, 0.0)).0, self.top, self.bottom)
+                };
+                stroke(layer.points.iter().map(upright).collect(), 1.5, "5 4")
+            }
             Mark::Intervals => {
                 let whole = layer.points.chunks(2).filter(|ends| ends.iter().all(is_finite));
                 stroke(self.path(whole), 2.0, DASHES[0])

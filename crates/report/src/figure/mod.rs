@@ -38,6 +38,8 @@ struct Layer {
 enum Mark {
     Line,
     Guide,
+    /// An upright line at each point's x, as high as the chart.
+    Rule,
     Points,
     Bars,
     /// Each pair of points is the two ends of an interval.
@@ -76,6 +78,11 @@ impl Figure {
     /// Adds a dashed line to judge others by, such as chance or a target.
     pub fn guide(self, points: impl IntoIterator<Item = Point>) -> Self {
         self.layer("", Mark::Guide, points)
+    }
+
+    /// Adds a dashed upright line, such as at the moment of an event.
+    pub fn rule(self, x: f64) -> Self {
+        self.layer("", Mark::Rule, [(x, f64::NAN)])
     }
 
     /// Adds dots.

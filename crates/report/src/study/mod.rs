@@ -79,7 +79,7 @@ fn headline(study: &StudyPage) -> Markup {
 
 fn left_out(files: &[LeftOut]) -> Markup {
     html! { @if !files.is_empty() { .scroll tabindex="0" { table { @for file in files {
-        tr { td.name { (file.name) } td.reason { (file.reason) } }
+        tr { td.name { (file.name) } td.reason { (blocks::prose(&file.reason)) } }
     } } } } }
 }
 

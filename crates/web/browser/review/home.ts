@@ -1,29 +1,24 @@
-// The list of recordings, with what concerns them all: agreement, the model, export and import.
+// The first screen: the recordings, and what concerns them all: agreement, the model, export and import.
 import { button, element } from "../shared/dom";
 import { address, json, messageOf, request } from "../shared/server";
 import { link, paragraph, poll, table } from "../shared/widgets";
-import type { Agreement, Entry, Imported, Retraining, Study, Summary } from "./api";
-import { count, decimal, duration, percent } from "./format";
+import type { Agreement, Imported, Retraining, Study } from "./api";
+import { count, decimal } from "./format";
+import { RecordingList } from "./list";
 import type { Session } from "./session";
 
 type Refresh = () => Promise<void>;
 
 export async function home(session: Session, signal: AbortSignal): Promise<HTMLElement> {
-  const [list, agreement, model, absent] = [
-    element("div"),
-    element("div"),
-    element("div"),
-    element("div"),
-  ];
+  const list = new RecordingList(session.blind);
+  const [agreement, model, absent] = [element("div"), element("div"), element("div")];
   let known = "";
   const refresh = async () => {
     const query = { rater: session.rater, blind: String(session.blind), known };
     const study = await json<Study | null>("study", query);
     if (!study) return;
     known = study.stamp;
-    const focused = document.activeElement?.closest("a")?.getAttribute("href");
-    list.replaceChildren(recordings(study, session.blind));
-    [...list.querySelectorAll("a")].find((each) => each.getAttribute("href") === focused)?.focus();
+    list.show(study);
     absent.replaceChildren(...absentNote(study));
     model.replaceChildren(...modelState(study, refresh));
     if (!session.blind) agreement.replaceChildren(...pairs(await json<Agreement>("agreement")));
@@ -40,43 +35,13 @@ export async function home(session: Session, signal: AbortSignal): Promise<HTMLE
   return element(
     "div",
     { className: "home" },
-    section("Recordings", list),
+    section("Recordings", list.element),
     element("div", { className: "columns" }, labels, ...sighted),
   );
 }
 
 function section(title: string, ...content: Node[]): HTMLElement {
   return element("section", { className: "card" }, element("h2", {}, title), ...content);
-}
-
-function recordings(study: Study, blind: boolean): HTMLElement {
-  const sighted = ["Doubtful left", "Clean share", "Quality", "Disagreements"];
-  if (study.retrained) sighted.push("After retraining");
-  const row = ({ name, error, summary }: Entry) => {
-    if (!summary) return [name, error ?? "Analysing…"];
-    const share = summary.windows > 0 ? summary.labelled / summary.windows : null;
-    const bar = element("progress", { value: share ?? 0, ariaLabel: "Labelled" });
-    const progress = element("span", {}, bar, ` ${percent(share)}`);
-    const known = [link(`#${summary.id}`, name), progress, duration(summary.duration_s)];
-    return blind ? known : [...known, ...findings(summary).slice(0, sighted.length)];
-  };
-  return table(
-    ["Recording", "Labelled by you", "Length", ...(blind ? [] : sighted)],
-    study.recordings.map(row),
-    2,
-  );
-}
-
-function findings(summary: Summary): (Node | string)[] {
-  const { id, disputed, newly_flagged, newly_cleared } = summary;
-  const changes = `${count(newly_flagged)} flagged, ${count(newly_cleared)} cleared`;
-  return [
-    count(summary.doubtful),
-    percent(summary.clean_share),
-    decimal(summary.quality, 0),
-    disputed > 0 ? link(`#${id}/disputes`, `Settle ${count(disputed)}`) : "–",
-    newly_flagged + newly_cleared > 0 ? link(`#${id}/changes`, changes) : "–",
-  ];
 }
 
 function pairs(agreement: Agreement): Node[] {

@@ -90,22 +90,23 @@ export class View {
 
   /** Adds a row of labels for each rater, or for the first few. */
   lanes(most = Infinity): this {
+    const names = element("div", { className: "lane-names" });
     const over = (frame: Frame) => {
-      for (const [row, { name, marks }] of lanes(this.desk).slice(0, most).entries()) {
-        paintLane(frame, marks, row * LANE_HEIGHT);
-        frame.write(name, 6, row * LANE_HEIGHT + 9, "ink");
-      }
+      const shown = lanes(this.desk).slice(0, most);
+      for (const [row, { marks }] of shown.entries()) paintLane(frame, marks, row * LANE_HEIGHT);
+      names.replaceChildren(...shown.map(({ name }) => element("div", { title: name }, name)));
     };
     const depends = () => [
       this.desk.rater,
       ...this.desk.labels.raters.map((rater) => this.desk.labels.of(rater)),
     ];
     this.element.style.setProperty("--most-lanes", String(Math.min(most, 99)));
-    return this.add("lanes", { range: () => [0, 1], valueAxis: false, over, depends });
+    return this.add("lanes", { range: () => [0, 1], valueAxis: false, over, depends }, names);
   }
 
-  private add(className: string, options: Omit<PanelOptions, "clock">): this {
+  private add(className: string, options: Omit<PanelOptions, "clock">, ...more: Node[]): this {
     const panel = new Panel(className, { clock: this.desk.clock, ...options });
+    panel.element.append(...more);
     this.panels.push(panel);
     this.highlight.before(panel.element);
     return this;

@@ -31,7 +31,7 @@ export function dialog(title: string, ...content: Cell[]): HTMLDialogElement {
 }
 
 /** A table whose first `textColumns` are flush left, and the rest numbers. */
-export function table(headings: string[], rows: Cell[][], textColumns = 1): HTMLElement {
+export function table(headings: Cell[], rows: Cell[][], textColumns = 1): HTMLElement {
   const row = (tag: "th" | "td", cells: Cell[]) => {
     const made = cells.map((cell, at) =>
       element(tag, { className: at < textColumns ? "" : "number" }, cell),

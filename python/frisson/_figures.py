@@ -1,5 +1,6 @@
-"""An analysis as a matplotlib figure."""
+"""Results as matplotlib figures."""
 
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
@@ -11,12 +12,13 @@ from matplotlib.figure import Figure
 if TYPE_CHECKING:
     from frisson.eda._analysis import Analysis
 
-# From Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, GREEN, INK = "#0072B2", "#009E73", "#222222"
+# The reports' colours, which colour-blind readers can tell apart.
+BLUE, GREEN, PURPLE, INK = "#0072B2", "#009E73", "#8F3F97", "#222222"
+CLASSES = ["#1F7FBF", "#D55E00", GREEN, "#CC79A7", "#E69F00", "#56B4E9"]
 EXCLUDED = {"artifact": "#D55E00", "off_skin": "#777777", "repeated": "#CC79A7", "gap": "#CCCCCC"}
 
 
-def plot(analysis: "Analysis", start_s: float | None, end_s: float | None) -> Figure:
+def plot_recording(analysis: "Analysis", start_s: float | None, end_s: float | None) -> Figure:
     start_s = 0.0 if start_s is None else start_s
     end_s = float(analysis.windows.end_s.iloc[-1]) if end_s is None else end_s
     signal = analysis.signal[analysis.signal.time_s.between(start_s, end_s)]
@@ -27,9 +29,9 @@ def plot(analysis: "Analysis", start_s: float | None, end_s: float | None) -> Fi
 
     minutes = signal.time_s / 60
     trace.plot(minutes, signal.eda_uS, color=INK, linewidth=0.8, label="conductance")
-    trace.plot(minutes, signal.tonic_uS, color=BLUE, linewidth=1.2, label="tonic")
+    trace.plot(minutes, signal.tonic_uS, color=GREEN, linewidth=1.2, label="tonic")
     heights = np.interp(responses.peak_s, analysis.signal.time_s, analysis.signal.eda_uS)
-    trace.plot(responses.peak_s / 60, heights, "o", color=GREEN, markersize=3.5, label="response")
+    trace.plot(responses.peak_s / 60, heights, "o", color=PURPLE, markersize=3.5, label="response")
     phasic.plot(minutes, signal.phasic_uS, color=BLUE, linewidth=0.8)
     periods = analysis.quality
     edges = np.append(periods.start_s, periods.end_s.iloc[-1]) / 60
@@ -43,6 +45,28 @@ def plot(analysis: "Analysis", start_s: float | None, end_s: float | None) -> Fi
     phasic.set(ylabel="Phasic (µS)")
     quality.set(ylabel="Quality", ylim=(0, 100), xlabel="Minutes from the start")
     for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def plot_averages(averages: pd.DataFrame) -> Figure:
+    channels = averages.groupby("channel", sort=False)
+    figure, panels = plt.subplots(
+        ncols=len(channels), squeeze=False, figsize=(5 * len(channels), 3.6), layout="constrained"
+    )
+    for axes, (channel, rows) in zip(panels[0], channels, strict=True):
+        lines = []
+        for (_, course), colour in zip(rows.groupby("class", sort=False), cycle(CLASSES)):
+            middles_s = (course.start_s + course.end_s) / 2
+            lines += axes.plot(middles_s, course.value_sd, color=colour)
+            axes.fill_between(
+                middles_s, course.low_sd, course.high_sd, color=colour, alpha=0.18, linewidth=0
+            )
+        axes.axvline(0, color=INK, linestyle="--", linewidth=0.8)
+        axes.set_title(str(channel), loc="left", parse_math=False)
+        axes.set(xlabel="Seconds from the event", ylabel="Standard deviations")
+        for text in axes.legend(lines, rows["class"].unique(), frameon=False).get_texts():
+            text.set_parse_math(False)
         axes.spines[["top", "right"]].set_visible(False)
     return figure
 

@@ -1,4 +1,4 @@
-//! What concerns all the recordings.
+//! The list of recordings, and how far their raters agree.
 
 use std::collections::{BTreeMap, HashSet};
 
