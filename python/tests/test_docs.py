@@ -8,6 +8,7 @@ import frisson
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+READING = re.compile(r"^Reading:\n(?:  .*\n)+", re.MULTILINE)
 GENERATED = "<!-- The rest is generated from the code, by python/tests/test_docs.py. -->\n"
 
 
@@ -52,4 +53,7 @@ def test_the_command_reference_is_current(command):
         inner = "".join(describe(*words, name) for name in names if name != "help")
         return inner if words and names else own + inner
 
-    assert_generated("commands.md", describe())
+    text = describe()
+    reading = READING.findall(text)[0]
+    text = text.replace(reading, "Reading: see the end of this page\n")
+    assert_generated("commands.md", f"{text}\n## Reading\n\n```text\n{reading}```\n")

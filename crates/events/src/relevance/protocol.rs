@@ -54,7 +54,10 @@ impl<'a> Protocol<'a> {
     /// Fits every model without one fold, and applies it to that fold.
     pub fn run(&self, fold: &Fold) -> Result<HeldOut<'a>, Error> {
         let [train, test] = [fold.train(), fold.test()].map(|side| pick(&self.rows, side));
-        let ranking = Ranking::new(self.dataset, self.explored.as_ref().unwrap_or(&train));
+        // Where folds are not people, the explored half has trials of the held-out group too.
+        let mut ranked_on = self.explored.as_ref().unwrap_or(&train).clone();
+        ranked_on.retain(|row| row.group != fold.name());
+        let ranking = Ranking::new(self.dataset, &ranked_on);
         let mut models = Vec::new();
         for &classifier in &self.dataset.settings.classifiers {
             let found = self.predict(classifier, &ranking, &train, &test).map_err(|cause| {
