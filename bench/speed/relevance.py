@@ -26,7 +26,7 @@ TOLERANCE = 1e-3
 
 
 def evaluating(study: trials.Study, **options: Any) -> dict[str, Runner]:
-    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     python = call(partial(frisson.relevance.evaluate, study.folder, **study.keywords, **options))
     return both(["relevance", "evaluate", study.folder, *study.flags, *flags, "--out", OUT], python)
 
@@ -34,7 +34,7 @@ def evaluating(study: trials.Study, **options: Any) -> dict[str, Runner]:
 def modelling(
     study: trials.Study, read: Callable[[Path], Iterator[Person]], model: Path
 ) -> Iterator[Case]:
-    own = evaluating(study, classifier="svm", features="m3", repeats=1)
+    own = evaluating(study, classifier="svm", feature_set="m3", repeats=1)
     peer = call(lambda: held_out_svm(read(study.folder)))
     yield Case("`evaluate` an SVM", study.title, own, {"scikit-learn": peer})
 
