@@ -5,8 +5,8 @@ use crate::{Screening, Window, prepare, quality, state::State};
 /// The windows that artifacts are counted over: a minute.
 const RECENT: usize = 12;
 /// How many of them raise the alert, and keep it up. The difference stops it from flickering.
-const POOR_FROM: usize = 4;
-const POOR_UNTIL: usize = 3;
+const POOR_FROM: usize = 5;
+const POOR_UNTIL: usize = 2;
 /// How long a level must stay low or frozen: 30 s.
 const LASTING: usize = 6;
 const SHORTEST_GAP: usize = 2;
@@ -23,7 +23,7 @@ pub enum Alert {
     WrongUnit,
     /// The device is not being worn.
     OffSkin,
-    /// A third or more of the last minute is artifact.
+    /// Much of the last minute is artifact.
     PoorQuality,
     /// Conductance was under 0.05 µS for most of the last 30 s.
     Low,

@@ -137,7 +137,7 @@ fn each_fault_raises_its_alert_and_a_sound_signal_none() {
         (Alert::NoSignal, 10.0, |_, _| 0.0),
         (Alert::NoSignal, 10.0, |_, _| f64::NAN),
         (Alert::OffSkin, 25.0, |_, value| value / 150.0),
-        (Alert::PoorQuality, 20.0, |index, value| value - 0.6 * (index / 3 % 2) as f64),
+        (Alert::PoorQuality, 25.0, |index, value| value - 0.6 * (index / 3 % 2) as f64),
         (Alert::Flat, 30.0, |_, _| 2.0),
     ];
     for (alert, within_s, fault) in faults {

@@ -85,6 +85,6 @@ function figure(value: string | undefined, unit: string): HTMLElement {
 function statusOf({ alert, has_ended, judged_s }: Participant): HTMLElement {
   if (alert) return element("span", {}, element("strong", {}, alert[0]), `. ${alert[1]}`);
   if (has_ended) return element("span", {}, "The signal has ended.");
-  const text = judged_s > 0 ? "No alert. Verdicts reach the upright line." : "Starting.";
+  const text = judged_s > 0 ? "No alert. Judged up to the vertical line." : "Starting.";
   return element("span", {}, text);
 }
