@@ -165,16 +165,18 @@ def test_a_serial_port_that_is_unplugged_alerts_and_leaves_a_gap(samples, tmp_pa
         return board, port
 
     def send(board, values):
-        time.sleep(2)
         os.write(board, ("0.5\n" + "".join(f"{value}\r\n" for value in values)).encode())
 
     board, port = plug_in()
     with running(*AT_4_HZ, "--serial", f"P01={tmp_path / 'port'}") as process:
+        read_until(process, alert="silent", participant="P01")
         send(board, samples[:240])
+        assert read_until(process, type="alert")[-1]["alert"] is None
         lines = read_until(process, type="window", end_s=50)
         os.close(board), os.close(port)
         lines += read_until(process, alert="silent", participant="P01")
         board, port = plug_in()
+        time.sleep(2)
         send(board, samples[240:480])
         lines += read_until(process, type="alert", time_s=60)
         assert lines[-1]["alert"] != "silent"

@@ -16,10 +16,13 @@ test("the live page shows each participant, their alerts, and that it has stoppe
     return `<i>P1</i>,${level}\nP2,${sample < 240 ? level : level / 150}\n`;
   });
   server.send(`participant,eda_uS\n${lines.join("")}`);
+  const trickle = setInterval(() => server.send(lines.at(-1) ?? ""), 1000);
+  t.after(() => clearInterval(trickle));
   await shows(page, ".participant:not(.alerted)", /^<i>P1<\/i>1\.94 µS0% artifacts100 quality/);
   await shows(page, ".alerted", /^P2.*Off the skin/);
   assert.equal(await page.title(), "⚠ P2");
-  await shows(page, ".participant", /The sensor is silent/);
+  clearInterval(trickle);
+  await shows(page, ".participant:first-child", /The sensor is silent/);
 
   await server.kill();
   await shows(page, "#trouble", /frisson has stopped/);

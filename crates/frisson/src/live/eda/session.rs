@@ -59,6 +59,8 @@ pub struct Session {
     record: Option<PathBuf>,
     publication: Option<Publication>,
     running: BTreeMap<String, Running>,
+    /// Stand-ins for devices that have yet to send a sample, so that they can fall silent too.
+    awaited: BTreeMap<String, Running>,
     ended: Vec<Snapshot>,
     reports: Vec<Report>,
     is_over: bool,
@@ -81,15 +83,15 @@ impl Session {
         let publication = publish.then(|| Publication::open(STREAM)).transpose()?;
         let (sender, messages) = mpsc::sync_channel(QUEUE);
         let (threads, reports) = input::start(inputs, &reading, &sender)?;
-        let (running, ended) = (BTreeMap::new(), Vec::new());
         Ok(Self {
             messages,
             _threads: threads,
             method,
             record,
             publication,
-            running,
-            ended,
+            running: BTreeMap::new(),
+            awaited: BTreeMap::new(),
+            ended: Vec::new(),
             reports,
             is_over: false,
         })
@@ -102,7 +104,8 @@ impl Session {
             Err(reason) => self.is_over = reason == RecvTimeoutError::Disconnected,
         }
         self.take_waiting();
-        for running in self.running.values_mut().filter(|it| it.heard.elapsed() > SILENCE) {
+        let everyone = self.running.values_mut().chain(self.awaited.values_mut());
+        for running in everyone.filter(|it| it.heard.elapsed() > SILENCE) {
             self.reports.extend(running.participant.fall_silent().into_iter().map(Report::Line));
         }
         self.hand_over()
@@ -123,8 +126,11 @@ impl Session {
 
     /// How each participant looks now.
     pub fn snapshots(&self) -> Vec<Snapshot> {
-        let running = self.running.values().map(|running| running.participant.snapshot());
-        running.chain(self.ended.iter().cloned()).collect()
+        let running = self.running.values().chain(self.awaited.values());
+        running
+            .map(|running| running.participant.snapshot())
+            .chain(self.ended.iter().cloned())
+            .collect()
     }
 
     fn take_waiting(&mut self) {
@@ -136,12 +142,29 @@ impl Session {
 
     fn take(&mut self, message: Message) {
         let outcome = match message {
+            Message::Awaited(name) => self.stand_in(name).map_err(|error| error.to_string()),
+            Message::Heard(name) => self.stand_down(&name).map_err(|error| error.to_string()),
             Message::Begins { name, sensors, start } => self.begin(name, &sensors, start),
             Message::Samples(name, piece) => self.push(&name, &piece),
             Message::Ends(name) => return self.end(&name),
             Message::Tell(report) => return self.reports.push(report),
         };
         self.reports.extend(outcome.err().map(Report::Problem));
+    }
+
+    fn stand_in(&mut self, name: String) -> Result<(), Error> {
+        let sensors = Reading::default().any_sensors();
+        let participant = Participant::new(&name, &sensors, None, &self.method)?;
+        self.awaited.insert(name, Running { participant, recorder: None, heard: Instant::now() });
+        Ok(())
+    }
+
+    fn stand_down(&mut self, name: &str) -> Result<(), Error> {
+        if let Some(mut stand_in) = self.awaited.remove(name) {
+            let all_clear = stand_in.participant.push(&Piece::default())?;
+            self.reports.extend(all_clear.into_iter().map(Report::Line));
+        }
+        Ok(())
     }
 
     fn begin(

@@ -6,7 +6,7 @@ use frisson_formats::{ReadOptions, identify};
 use frisson_signal::{ChannelKind, Rate};
 
 use super::{
-    GLANCE, Job,
+    GLANCE, Job, Message,
     frames::Frames,
     layout::{Field, Layout},
     now,
@@ -25,12 +25,14 @@ pub fn open((name, stream): (&str, &str), options: &ReadOptions) -> Result<Job, 
     let layout = Layout::new(&fields, rate, options).map_err(refusal)?;
     let name = name.to_owned();
     Ok(Box::new(move |outbox| {
+        outbox.send(Message::Awaited(name.clone()))?;
         let mut frames = None::<Frames>;
         loop {
             for (stamp_s, values) in subscription.pull(GLANCE) {
                 let frames = match &mut frames {
                     Some(frames) => frames,
                     None => {
+                        outbox.send(Message::Heard(name.clone()))?;
                         let start = now().after(stamp_s - clock.now_s()).unwrap_or_else(now);
                         frames.insert(Frames::begin(&name, layout.clone(), Some(start), outbox)?)
                     }

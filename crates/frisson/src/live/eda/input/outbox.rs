@@ -15,7 +15,14 @@ pub const MOST_PARTICIPANTS: usize = 1000;
 
 #[derive(Debug)]
 pub enum Message {
-    Begins { name: String, sensors: Sensors, start: Option<ClockTime> },
+    /// An input is open, and its first sample is awaited or has come.
+    Awaited(String),
+    Heard(String),
+    Begins {
+        name: String,
+        sensors: Sensors,
+        start: Option<ClockTime>,
+    },
     Samples(String, Piece),
     Ends(String),
     Tell(Report),

@@ -9,7 +9,7 @@ use std::{
 use frisson_signal::Rate;
 
 use super::{
-    Job, Reading,
+    Job, Message, Reading,
     fields::{self, Columns},
     frames::Frames,
     now,
@@ -127,7 +127,10 @@ impl Lines {
     fn find_columns(&mut self, line: &str, outbox: &Outbox) -> Result<(), Stopped> {
         let found = Columns::fitting(line, &self.header, self.rate, &self.reading);
         self.columns = found.map_err(|cause| self.fail(&cause, outbox))?;
-        self.misfits += usize::from(self.columns.is_none());
+        if self.columns.is_some() {
+            return outbox.send(Message::Heard(self.name.clone()));
+        }
+        self.misfits += 1;
         if self.misfits == MOST_MISFITS { Err(self.fail(fields::MISFIT, outbox)) } else { Ok(()) }
     }
 
