@@ -22,6 +22,7 @@ const DAYS: usize = 30;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     let plan = Plan { artifacts_per_min: 1.0, ..Plan::steady(86_400.0, 2.0, 4.0) };
     let day = simulate(&plan)?.recording.channels[0].signal.values().into_owned();
     let sensors = Sensors::conductance(grid::RATE, Unit::Microsiemens);
