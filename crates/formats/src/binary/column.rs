@@ -9,7 +9,7 @@ use super::{
     trigger::Trigger,
 };
 use crate::{
-    Error, ReadOptions, limits, names,
+    Error, ReadOptions, limits, names, passes,
     table::columns::{Numbers, reserve},
     timeline::Timeline,
 };
@@ -124,11 +124,12 @@ impl Column {
     fn flush(&mut self) {
         let (gain, offset) = (self.gain, self.offset);
         self.trigger.take_if(|trigger| !trigger.watch(&self.block, gain, offset));
-        let physical = self.block.iter().map(|stored| stored * gain + offset);
-        let physical = physical.map(|value| if value.is_finite() { value } else { f64::NAN });
+        let physical = move |stored: f64| passes::finite(stored * gain + offset);
         match &mut self.kept {
-            Some(Samples::Single(values)) => values.extend(physical.map(|value| value as f32)),
-            Some(Samples::Double(values)) => values.extend(physical),
+            Some(Samples::Single(values)) => {
+                passes::extend_mapped(values, &self.block, move |stored| physical(stored) as f32)
+            }
+            Some(Samples::Double(values)) => passes::extend_mapped(values, &self.block, physical),
             None => {}
         }
         self.block.clear();

@@ -1,5 +1,7 @@
 //! How numbers are stored.
 
+use crate::passes;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Number {
     I8,
@@ -123,7 +125,13 @@ impl Places<'_> {
             convert(raw)
         };
         match self {
-            Self::All => values.extend(bytes.as_chunks().0.iter().map(|raw| convert(*raw))),
+            Self::All => passes::extend_mapped(values, bytes.as_chunks().0, convert),
+            // The three axes of an accelerometer are the bulk of most wearables' files.
+            Self::Framed { offset, frame_bytes } if frame_bytes == 3 * WIDTH => {
+                let (frames, rest) = bytes[offset..].as_chunks::<WIDTH>().0.as_chunks::<3>();
+                passes::extend_mapped(values, frames, |[first, ..]| convert(first));
+                values.extend(rest.first().copied().map(convert));
+            }
             Self::Framed { offset, frame_bytes } => {
                 values.extend(bytes.chunks_exact(frame_bytes).map(move |frame| at(frame, offset)))
             }

@@ -9,7 +9,7 @@ use super::{
     row::Row,
     rows::Rows,
 };
-use crate::{Error, limits};
+use crate::{Error, limits, passes};
 
 /// The pieces that each of several threads reads between two meetings. They fit its cache.
 const PIECES_PER_THREAD: usize = 8;
@@ -67,7 +67,7 @@ impl Sink for Numbers {
 
     fn push_numbers(&mut self, cells: &[f64]) {
         match &mut self.samples {
-            Samples::Single(values) => values.extend(cells.iter().map(|cell| *cell as f32)),
+            Samples::Single(values) => passes::extend_mapped(values, cells, |cell| cell as f32),
             Samples::Double(values) => values.extend_from_slice(cells),
         }
     }

@@ -28,7 +28,7 @@ use super::{
     number::Notation,
     row::Row,
 };
-use crate::{Error, limits};
+use crate::{Error, limits, passes};
 
 pub(crate) const MAGIC: &[u8] = b"PAR1";
 const BATCH_ROWS: usize = 8192;
@@ -137,17 +137,23 @@ struct Column<'a> {
 impl Column<'_> {
     fn load(mut self, reader: ColumnReader) -> Result<(), Error> {
         match reader {
-            ColumnReader::BoolColumnReader(reader) => self.numbers(reader, |flag| f64::from(*flag)),
-            ColumnReader::Int32ColumnReader(reader) => self.numbers(reader, |n| f64::from(*n)),
-            ColumnReader::Int64ColumnReader(reader) => self.numbers(reader, |n| *n as f64),
+            ColumnReader::BoolColumnReader(reader) => self.numbers(reader, f64::from),
+            ColumnReader::Int32ColumnReader(reader) => self.numbers(reader, f64::from),
+            ColumnReader::Int64ColumnReader(reader) => self.numbers(reader, |whole| whole as f64),
             ColumnReader::Int96ColumnReader(reader) => {
                 self.numbers(reader, |time| time.to_micros() as f64 / 1e6)
             }
-            ColumnReader::FloatColumnReader(reader) => self.numbers(reader, |x| f64::from(*x)),
-            ColumnReader::DoubleColumnReader(reader) => self.numbers(reader, |x| *x),
+            ColumnReader::FloatColumnReader(reader) => self.numbers(reader, f64::from),
+            ColumnReader::DoubleColumnReader(reader) => self.numbers(reader, f64::from),
             ColumnReader::ByteArrayColumnReader(reader) => self.batches(
                 reader,
-                |bytes| String::from_utf8_lossy(bytes.data()).trim().to_owned(),
+                |stored, cells| {
+                    cells.extend(
+                        stored
+                            .iter()
+                            .map(|bytes| String::from_utf8_lossy(bytes.data()).trim().to_owned()),
+                    )
+                },
                 String::new(),
                 |sink, cells| cells.iter().try_for_each(|cell| push_text(sink, cell)),
             ),
@@ -157,10 +163,10 @@ impl Column<'_> {
         }
     }
 
-    fn numbers<T: DataType>(
+    fn numbers<T: DataType<T: Copy>>(
         &mut self,
         reader: ColumnReaderImpl<T>,
-        widen: impl Fn(&T::T) -> f64,
+        widen: impl Fn(T::T) -> f64,
     ) -> Result<(), Error> {
         let logical = self.descriptor.logical_type_ref();
         let per_unit = match logical {
@@ -172,11 +178,13 @@ impl Column<'_> {
             Some(LogicalType::Decimal(decimal)) => 10_f64.powi(decimal.scale),
             _ => 1.0,
         };
-        let value = move |stored: &T::T| {
-            let value = if per_unit == 1.0 { widen(stored) } else { widen(stored) / per_unit };
-            if value.is_finite() { value } else { f64::NAN }
+        let convert = |stored: &[T::T], cells: &mut Vec<f64>| {
+            passes::extend_mapped(cells, stored, |stored| passes::finite(widen(stored)));
+            if per_unit != 1.0 {
+                cells.iter_mut().for_each(|cell| *cell /= per_unit);
+            }
         };
-        self.batches(reader, value, f64::NAN, |sink, cells| {
+        self.batches(reader, convert, f64::NAN, |sink, cells| {
             if sink.pattern() == Some(Pattern::Number) {
                 sink.push_numbers(cells);
                 return Ok(());
@@ -188,7 +196,7 @@ impl Column<'_> {
     fn batches<T: DataType, Cell: Clone>(
         &mut self,
         mut reader: ColumnReaderImpl<T>,
-        convert: impl Fn(&T::T) -> Cell,
+        convert: impl Fn(&[T::T], &mut Vec<Cell>),
         null: Cell,
         push: impl Fn(&mut dyn Sink, &[Cell]) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -200,10 +208,9 @@ impl Column<'_> {
             if read.map_err(Error::damaged)?.0 != count {
                 return Err(Error::damaged("rows are missing"));
             }
-            let mut values = stored.iter().map(&convert);
-            if stored.len() == count {
-                cells.extend(values);
-            } else {
+            convert(&stored, &mut cells);
+            if cells.len() < count {
+                let mut values = std::mem::take(&mut cells).into_iter();
                 let cell = |level: &i16| (*level == present).then(|| values.next()).flatten();
                 cells.extend(
                     levels.iter().map(cell).map(|cell| cell.unwrap_or_else(|| null.clone())),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use frisson_signal::{Rate, stats};
 
-use crate::Error;
+use crate::{Error, passes};
 
 /// A longer pause is a gap however noisy the stamps are, unless they are coarser than this.
 const LONGEST_PAUSE_S: f64 = 1.0;
@@ -56,8 +56,11 @@ impl Pace {
             };
             !self.is_exact || is_long(next - 1, next + 1) && is_long(next.saturating_sub(2), next)
         };
+        let is_long = |time_s: f64, next_s: f64| next_s - time_s > self.gap_s;
+        // Counting is much faster than finding, and most recordings have none.
+        let count = passes::count_pairs(times_s, is_long);
         let pairs = times_s.windows(2).zip(1..);
-        let after_long = pairs.filter(|(pair, _)| pair[1] - pair[0] > self.gap_s);
+        let after_long = pairs.filter(|(pair, _)| is_long(pair[0], pair[1])).take(count);
         let gaps = after_long.map(|(_, next)| next).filter(|&next| is_gap(next));
         let ends = gaps.chain((!times_s.is_empty()).then_some(times_s.len()));
         ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)).collect()

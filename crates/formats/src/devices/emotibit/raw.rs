@@ -97,9 +97,9 @@ impl Packets {
     fn add(&mut self, mut cells: Cells) -> Option<()> {
         let (time, _number) = (cells.next()?, cells.next()?);
         let (length, tag) = (cells.next()?, cells.next()?);
-        let time_s =
-            || number(time).filter(|ms| (0.0..=u32::MAX.into()).contains(ms)).map(|ms| ms / 1e3);
-        let mut payload = cells.skip(2).filter(|cell| !cell.is_empty());
+        let (_version, _reliability) = (cells.next()?, cells.next()?);
+        let time_s = || whole(time).map(|ms| f64::from(ms) / 1e3);
+        let mut payload = cells.filter(|cell| !cell.is_empty());
         match tag {
             "RB" if self.began.is_none() => self.began = time_s().zip(wall_clock(payload.next()?)),
             "TL" => self.syncs.extend(time_s().zip(wall_clock(payload.next()?))),
@@ -110,7 +110,8 @@ impl Packets {
             }
             _ => {
                 let mut sensors = SENSORS.iter().zip(&mut self.streams);
-                let is_tagged = |own: &str| own.bytes().eq(tag.bytes());
+                let is_tagged =
+                    |own: &str| own.as_bytes().as_array::<2>() == tag.as_bytes().as_array();
                 if let Some(((.., hz), Some(stream))) =
                     sensors.find(|((own, ..), _)| is_tagged(own))
                 {
@@ -118,7 +119,7 @@ impl Packets {
                     for cell in payload {
                         self.values.push(number(cell)?);
                     }
-                    (number(length)? == self.values.len() as f64).then_some(())?;
+                    (whole(length)? as usize == self.values.len()).then_some(())?;
                     stream.push_packet(time_s()?, &self.values, *hz);
                 }
             }
@@ -162,7 +163,13 @@ impl<'a> Iterator for Cells<'a> {
 
 #[inline(always)]
 fn number(cell: &str) -> Option<f64> {
-    cell.parse::<u32>().map(f64::from).or_else(|_| Notation::Both.parse(cell)).ok()
+    fast_float2::parse(cell).or_else(|_| Notation::Both.parse(cell)).ok()
+}
+
+#[inline(always)]
+fn whole(cell: &str) -> Option<u32> {
+    let resaved = || number(cell).filter(|value| *value == f64::from(*value as u32));
+    cell.parse().ok().or_else(|| resaved().map(|value| value as u32))
 }
 
 impl Stream {
