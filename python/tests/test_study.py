@@ -160,3 +160,11 @@ def test_a_cluster_writes_the_same_outputs_loses_a_worker_and_resumes(command, e
         eda.study(manifest, study.out, intervals=phases, client=client)
         assert before.items() < written_at(study.out).items()
         assert contents(study.out) == contents(tmp_path / "alone")
+
+
+def test_info_says_what_an_analysis_would_refuse(tmp_path, command):
+    for name, level in [("counts", 512), ("good", 2.5)]:
+        (tmp_path / f"{name}.csv").write_text("eda_uS\n" + f"{level}\n" * 40)
+    lines = command("info", tmp_path, "--rate", "4").stdout.splitlines()
+    assert [line.split()[-1] for line in lines[:3]] == ["ready", "no", "yes"]
+    assert lines[4].startswith("counts.csv: most values are above 250")

@@ -1,15 +1,10 @@
 //! Whether values fit what they are said to measure, whatever format they came from.
+//!
+//! Whether a skin conductance can be analysed is for the analysis to say.
 
 use frisson_signal::{Channel, ChannelKind, Recording, Signal, Unit, stats};
 
 use crate::{error::quoted, passes};
-
-/// Skin gives about 0.05 to 60 µS, and devices read up to about 100 µS.
-const HIGHEST_LEVEL_US: f64 = 250.0;
-/// No device resolves less than this, so a signal that stays below it is in another unit.
-const LOWEST_PEAK_US: f64 = 5e-4;
-/// An amplifier's offset can put an open circuit this far below zero.
-const LOWEST_OFFSET_US: f64 = -0.1;
 
 /// Some values from all over a signal, gaps included: all, or at least about this many.
 fn sample(signal: &Signal, count: usize) -> impl Iterator<Item = f64> {
@@ -22,41 +17,15 @@ pub(crate) fn spread(signal: &Signal) -> impl Iterator<Item = f64> {
     sample(signal, 1000)
 }
 
-fn count(signal: &Signal, test: impl Fn(f64) -> bool) -> usize {
-    signal.samples.pieces().map(|piece| passes::count(&piece, &test)).sum()
-}
-
-fn highest(signal: &Signal) -> f64 {
-    signal.samples.pieces().fold(f64::MIN, |high, piece| passes::highest(&piece, high))
-}
-
-/// Why values said to be in µS cannot be, as the rest of a sentence that starts with their name.
-pub(crate) fn implausible_conductance(signal: &Signal) -> Option<String> {
-    let median = stats::median(spread(signal))?;
-    if median > HIGHEST_LEVEL_US {
-        Some(format!("has a median of {median:.0} uS, far more than skin conducts"))
-    } else if stats::quantile(spread(signal), 0.1)? < LOWEST_OFFSET_US {
-        Some("is negative for much of the time, which a conductance cannot be".to_owned())
-    } else if median > 0.0 && median < LOWEST_PEAK_US && highest(signal) < LOWEST_PEAK_US {
-        Some(format!("has a median of {median:.1e} uS, far less than any device can measure"))
-    } else {
-        None
-    }
-}
-
-/// Notes on a channel that is in its standard unit.
-pub(crate) fn oddities(channel: &Channel) -> impl Iterator<Item = String> {
-    let signal = &channel.signal;
-    let reasons = match (channel.kind, &signal.unit) {
-        (ChannelKind::Eda, Unit::Microsiemens) => {
-            [implausible_conductance(signal), clipping(signal)]
-        }
-        (ChannelKind::Eda, _) => [clipping(signal), None],
-        (ChannelKind::Temperature, Unit::Celsius) => [implausible_temperature(signal), None],
-        (ChannelKind::Acceleration, Unit::G) => [implausible_acceleration(signal), None],
-        _ => [None, None],
+/// A note on a channel that is in its standard unit.
+pub(crate) fn oddity(Channel { name, kind, signal }: &Channel) -> Option<String> {
+    let reason = match (kind, &signal.unit) {
+        (ChannelKind::Eda, _) => clipping(signal),
+        (ChannelKind::Temperature, Unit::Celsius) => implausible_temperature(signal),
+        (ChannelKind::Acceleration, Unit::G) => implausible_acceleration(signal),
+        _ => None,
     };
-    reasons.into_iter().flatten().map(|reason| format!("{} {reason}.", quoted(&channel.name)))
+    Some(format!("{} {}.", quoted(name), reason?))
 }
 
 fn clipping(signal: &Signal) -> Option<String> {
@@ -71,7 +40,8 @@ fn clipping(signal: &Signal) -> Option<String> {
 }
 
 fn implausible_temperature(signal: &Signal) -> Option<String> {
-    let outside = count(signal, |celsius| celsius.abs() > 60.0);
+    let outside_in = |piece: &[f64]| passes::count(piece, |celsius| celsius.abs() > 60.0);
+    let outside: usize = signal.samples.pieces().map(|piece| outside_in(&piece)).sum();
     (outside > 0).then(|| format!("has {outside} samples beyond 60 degC, which are not from skin"))
 }
 

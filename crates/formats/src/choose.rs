@@ -5,12 +5,12 @@ use std::path::Path;
 use frisson_signal::{Channel, ChannelKind, Recording, Unit};
 
 use crate::{
-    Error, ReadOptions, checks,
+    Error, ReadOptions,
     error::{listed, quoted, within},
     names::Words,
 };
 
-/// The one skin conductance channel, if it holds plausible values in µS.
+/// The one skin conductance channel, if it holds values in µS.
 ///
 /// The error names the option that would settle the matter.
 pub fn choose_eda<'a>(
@@ -87,13 +87,7 @@ fn check_usable(channel: &Channel) -> Result<(), Error> {
         return Err(Error::invalid(format!("{name} holds no samples; export it again")));
     }
     match &channel.signal.unit {
-        Unit::Microsiemens => match checks::implausible_conductance(&channel.signal) {
-            None => Ok(()),
-            Some(reason) => Err(Error::ambiguous(format!(
-                "{name} {reason}; give its true unit {GIVE_UNIT}, or export it calibrated, \
-                 not as counts or z-scores"
-            ))),
-        },
+        Unit::Microsiemens => Ok(()),
         Unit::Unknown => Err(Error::ambiguous(format!("{name} has no unit; give it {GIVE_UNIT}"))),
         other => Err(Error::ambiguous(format!(
             "{name} is in {}, which is no conductance; export it in uS, or if the label is \

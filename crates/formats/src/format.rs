@@ -58,8 +58,7 @@ pub(crate) struct Probe<'a> {
     pub(crate) extension: String,
     /// The first bytes, unpacked if the file is gzipped.
     pub(crate) bytes: Vec<u8>,
-    /// The same bytes as text.
-    pub(crate) text: String,
+    text: OnceCell<String>,
     rows: OnceCell<Vec<Row>>,
 }
 
@@ -68,21 +67,26 @@ impl<'a> Probe<'a> {
         let bytes = within(path, || Ok(text::head(text::open(path)?, 4096)?))?;
         let name = file_name(path);
         let extension = name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1;
-        let text = text::decode(&bytes).into();
-        Ok(Self { path, extension: extension.into(), text, bytes, rows: OnceCell::new() })
+        let (text, rows) = Default::default();
+        Ok(Self { path, extension: extension.into(), bytes, text, rows })
+    }
+
+    /// The same bytes as text.
+    pub(crate) fn text(&self) -> &str {
+        self.text.get_or_init(|| text::decode(&self.bytes).into())
     }
 
     /// The same text as rows of a table, however that is separated and quoted.
     pub(crate) fn rows(&self) -> &[Row] {
         self.rows.get_or_init(|| {
             let table =
-                self.is_text().then(|| Rows::new(self.text.as_bytes(), &Default::default()));
+                self.is_text().then(|| Rows::new(self.text().as_bytes(), &Default::default()));
             table.and_then(Result::ok).map(|(_, head)| head).unwrap_or_default()
         })
     }
 
     pub(crate) fn is_text(&self) -> bool {
-        !self.text.contains(|c: char| c < '\x08')
+        !self.text().contains(|c: char| c < '\x08')
     }
 }
 

@@ -40,7 +40,7 @@ pub fn settle(
         checks::find_missing_units(&mut recording);
         for mut channel in std::mem::take(&mut recording.channels) {
             channel.signal = channel.signal.into_standard_unit();
-            recording.notes.extend(checks::oddities(&channel));
+            recording.notes.extend(checks::oddity(&channel));
             recording.channels.push(channel);
         }
         Ok(recording)

@@ -20,7 +20,7 @@ pub struct Info {
     pub start: Option<String>,
     /// Seconds to the end of its longest channel.
     pub duration_s: f64,
-    /// Every channel.
+    /// Each channel that was read.
     pub channels: Vec<ChannelInfo>,
     /// How many tags, markers and annotations it has.
     pub events: usize,
@@ -52,10 +52,14 @@ pub struct ChannelInfo {
 }
 
 impl Info {
-    /// Reads every channel of a recording and summarises it.
+    /// Summarises the channels that a source's options keep, or all if none is skin conductance.
     pub fn of(source: &Source) -> Result<Self, Error> {
-        let options = ReadOptions { all_channels: true, ..source.options.clone() };
-        let recording = frisson_formats::read(&source.path, &options)?;
+        let mut options = source.options.clone();
+        let mut recording = source.read()?;
+        if !options.all_channels && eda_candidate(&recording, &options).is_none() {
+            options.all_channels = true;
+            recording = frisson_formats::read(&source.path, &options)?;
+        }
         Ok(Self {
             recording: source.name.clone(),
             start: recording.start.as_ref().map(ToString::to_string),

@@ -27,7 +27,10 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Outcome {
         let paths = slice::from_ref(&self.path);
-        let found = discover(paths, &self.reading.into())?;
+        let mut found = discover(paths, &self.reading.into())?;
+        // A list of recordings has no use for the rest of an EEG cap.
+        let all_channels = self.json || found.sources.len() == 1;
+        found.sources.iter_mut().for_each(|source| source.options.all_channels = all_channels);
         let (mut infos, mut failures) = (Vec::new(), Vec::new());
         match &found.sources[..] {
             [] => return Err(Error::no_recordings(paths, &found.skipped).into()),

@@ -9,7 +9,7 @@ use std::{
 use crate::{Error, gzip, limits, text};
 
 /// Small, because readers skip from one wanted stretch to the next.
-const BUFFER_BYTES: usize = 8 << 10;
+const BUFFER_BYTES: usize = 1 << 10;
 
 pub(super) struct Input {
     reader: BufReader<File>,

@@ -25,15 +25,16 @@ use frisson_signal::Rate;
 
 use crate::{Error, error::quoted, format::Format, limits, text};
 
+/// Those with a header of text come last, as decoding other bytes as text is slow.
 pub(crate) const FORMATS: &[&dyn Format] = &[
-    &brainvision::BrainVision,
     &edf::EDF,
     &edf::BDF,
     &embrace::EmbracePlus,
     &xdf::Xdf,
-    &unisens::Unisens,
-    &wfdb::Wfdb,
     &biopac::Acq,
+    &wfdb::Wfdb,
+    &brainvision::BrainVision,
+    &unisens::Unisens,
 ];
 
 /// Limits the gaps of all a file's channels together, as one stray stamp opens a gap in each.

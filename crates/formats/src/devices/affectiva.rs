@@ -25,7 +25,7 @@ impl Format for Affectiva {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        probe.text.contains("Log File Created by Q")
+        probe.text().contains("Log File Created by Q")
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {

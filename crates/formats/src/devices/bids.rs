@@ -43,7 +43,7 @@ impl Format for Physio {
 
     fn recognises(&self, probe: &Probe) -> bool {
         let has_header = || {
-            text::lines(&probe.text).take(1).any(|line| !line.split('\t').any(number::is_number))
+            text::lines(probe.text()).take(1).any(|line| !line.split('\t').any(number::is_number))
         };
         file_name(probe.path).trim_end_matches(".gz").ends_with("_physio.tsv")
             && (!has_header() || !applicable(probe.path, "physio.json").is_empty())

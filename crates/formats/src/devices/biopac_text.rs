@@ -27,8 +27,8 @@ impl Format for BiopacText {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        text::lines(&probe.text).take(6).any(|line| rate(line).is_some())
-            && probe.text.contains(" channel")
+        text::lines(probe.text()).take(6).any(|line| rate(line).is_some())
+            && probe.text().contains(" channel")
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {

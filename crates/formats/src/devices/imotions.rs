@@ -33,7 +33,7 @@ impl Format for Imotions {
 
     fn recognises(&self, probe: &Probe) -> bool {
         let details = || {
-            text::lines(&probe.text)
+            text::lines(probe.text())
                 .map(|line| line.trim_start_matches('"'))
                 .filter(|line| line.starts_with('#'))
         };

@@ -50,7 +50,7 @@ impl Format for OpenSignals {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        text::lines(&probe.text)
+        text::lines(probe.text())
             .take(3)
             .any(|line| line.starts_with("# OpenSignals Text File Format"))
     }

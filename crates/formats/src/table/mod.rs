@@ -26,8 +26,8 @@ mod workbook;
 
 use std::{io::Cursor, path::Path};
 
-use self::{layout::Layout, parquet_file::ParquetFile, row::Row, rows::Rows};
-use crate::{Error, ReadOptions, archive, names, text};
+use self::{layout::Layout, number::Notation, parquet_file::ParquetFile, row::Row, rows::Rows};
+use crate::{DecimalMark, Error, ReadOptions, archive, names, text};
 
 /// Extensions that only tables have.
 pub(crate) const EXTENSIONS: &[&str] = &["csv", "tsv", "xlsx", "xlsm", "parquet"];
@@ -48,7 +48,13 @@ impl Table {
         let (rows, head) = match &text::head(std::fs::File::open(path)?, 4)?[..] {
             parquet_file::MAGIC => return ParquetFile::open(path).map(Self::Parquet),
             archive::MAGIC => {
-                Rows::new(Cursor::new(workbook::sheet_as_text(path, suit)?), options)?
+                let text = Cursor::new(workbook::sheet_as_text(path, suit)?);
+                let (mut rows, head) = Rows::new(text, options)?;
+                // Its true numbers are written with points, whatever mark those typed as text have.
+                if rows.notation == Notation::Only(DecimalMark::Comma) {
+                    rows.notation = Notation::Both;
+                }
+                (rows, head)
             }
             _ => Rows::new(text::open(path)?, options)?,
         };

@@ -60,10 +60,10 @@ impl<'a> Rows<'a> {
             }
         }
         rows.notation = match (options.decimal, Notation::of(head.iter().flat_map(Row::cells))) {
-            (Some(mark), _) => Notation::Only(mark),
+            (Some(mark), Notation::Unsettled) => Notation::Only(mark),
             // Spreadsheets write semicolons where the comma is the decimal mark.
             (None, Notation::Unsettled) if rows.separator == b';' => Notation::Both,
-            (None, shown) => shown,
+            (_, shown) => shown,
         };
         Ok((rows, head))
     }

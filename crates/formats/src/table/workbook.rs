@@ -75,7 +75,9 @@ fn write_cell(text: &mut String, cell: &DataRef) -> std::fmt::Result {
         }
         DataRef::SharedString(string) => words(string),
         DataRef::Int(number) => write!(text, "{number}"),
-        DataRef::Float(number) => write!(text, "{number}"),
+        DataRef::Float(number) => {
+            text.write_str(zmij::Buffer::new().format(*number).trim_end_matches(".0"))
+        }
         DataRef::Bool(flag) => write!(text, "{flag}"),
         DataRef::Error(error) => write!(text, "{error}"),
         DataRef::DateTime(moment) => write_moment(text, moment),

@@ -115,11 +115,6 @@ fn each_ambiguity_names_the_option_that_settles_it() {
             ReadOptions { unit: Some(Unit::Microsiemens), ..none() },
         ),
         (
-            "time_s,eda_uS\n0,1500\n1,1250\n",
-            "--unit",
-            ReadOptions { unit: Some(Unit::Nanosiemens), ..none() },
-        ),
-        (
             "time_s,left_uS,right_uS\n0,1,2\n1,1,2\n",
             "--channel",
             ReadOptions { channel: Some("Left".into()), ..none() },
@@ -149,7 +144,6 @@ fn bad_input_is_named_with_its_place() {
         (&CLEAN.replace("0.5,", "later,"), "a.csv, line 4: in column `time_s`"),
         (&CLEAN.replace("1.25", "1,25"), "a.csv, line 3: has 3 cells where the table has 2"),
         (&CLEAN.replace("1.25", "\"1.25"), "a.csv, line 3: a quote opens here"),
-        ("time_s,eda_uS\n0,-1.2\n1,0.3\n2,0.9\n", "not as counts or z-scores"),
         ("time_s,eda_uS,acc_x\n0,1,(0.5)\n1,2,(0.5)\n", "line 2: in column `acc_x`"),
         ("time_s,eda_V\n0,1\n1,2\n", "is in `V`, which is no conductance"),
     ] {
@@ -293,6 +287,14 @@ fn a_workbook_is_read_from_the_one_sheet_with_a_signal() {
     assert_values(&eda, &VALUES);
     let message = saved("a.xlsx", workbook([CLEAN, CLEAN]), &none()).unwrap_err();
     assert!(message.contains("several sheets (`A`, `B`)"), "{message}");
+}
+
+#[test]
+fn the_decimal_option_leaves_alone_a_table_that_shows_its_mark() {
+    let comma = ReadOptions { decimal: Some(DecimalMark::Comma), ..none() };
+    assert_values(&saved("a.csv", CLEAN, &comma).unwrap().1, &VALUES);
+    let book = workbook(["", "time_s,eda_uS\n0,1.125\n1,2.375"]);
+    assert_values(&saved("a.xlsx", book, &comma).unwrap().1, &[1.125, 2.375]);
 }
 
 #[test]

@@ -32,7 +32,7 @@ impl Format for BrainVision {
 
     fn recognises(&self, probe: &Probe) -> bool {
         // The words between these two vary with the recorder.
-        let title = names::key(text::lines(&probe.text).next().unwrap_or_default());
+        let title = names::key(text::lines(probe.text()).next().unwrap_or_default());
         title.starts_with("brainvision") && title.contains("headerfile")
     }
 

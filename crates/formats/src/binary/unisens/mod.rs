@@ -28,8 +28,8 @@ impl Format for Unisens {
     }
 
     fn recognises(&self, probe: &Probe) -> bool {
-        probe.text.trim_start().starts_with('<')
-            && ["<unisens", ":unisens "].iter().any(|root| probe.text.contains(root))
+        probe.text().trim_start().starts_with('<')
+            && ["<unisens", ":unisens "].iter().any(|root| probe.text().contains(root))
     }
 
     fn claims_folder(&self, files: &[PathBuf]) -> bool {

@@ -50,7 +50,7 @@ impl Format for Raw {
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {
-        let separator = dialect::separator(&Probe::of(path)?.text);
+        let separator = dialect::separator(Probe::of(path)?.text());
         let kept =
             SENSORS.iter().map(|(tag, kind, ..)| options.keeps(tag, *kind).then(Stream::default));
         let mut packets = Packets { streams: kept.collect(), ..Packets::default() };
