@@ -1,8 +1,10 @@
 //! How an index is laid out, and what counts as a word.
 
+use std::collections::BTreeMap;
+
 use tantivy::{
     schema::{FAST, Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions},
-    tokenizer::{LowerCaser, SimpleTokenizer, TextAnalyzer},
+    tokenizer::{LowerCaser, SimpleTokenizer, TextAnalyzer, Token},
 };
 
 /// Stored with each index, and changed with the layout.
@@ -39,4 +41,12 @@ pub fn layout() -> (Schema, Fields) {
 /// Words are runs of letters and digits, in lower case, with no stemming.
 pub fn analyzer() -> TextAnalyzer {
     TextAnalyzer::builder(SimpleTokenizer::default()).filter(LowerCaser).build()
+}
+
+/// How often a text has each of its words.
+pub fn count_words(text: &str) -> BTreeMap<String, f64> {
+    let mut counts = BTreeMap::<String, f64>::new();
+    let mut count = |token: &Token| *counts.entry(token.text.clone()).or_default() += 1.0;
+    analyzer().token_stream(text).process(&mut count);
+    counts
 }

@@ -75,6 +75,11 @@ impl Index {
         self.lengths.len()
     }
 
+    /// The number of abstracts that have a word.
+    pub(crate) fn abstracts_with(&self, word: &str) -> Result<usize, TantivyError> {
+        Ok(self.searcher.doc_freq(&Term::from_field_text(self.fields.text, word))? as usize)
+    }
+
     /// Calls back with the place of each abstract that has a word, and how often it has it.
     pub(crate) fn postings(
         &self,

@@ -13,11 +13,13 @@
 //! ```
 
 mod builder;
+mod feedback;
 mod fields;
 mod index;
 mod ranking;
 
 pub use builder::Builder;
+pub use feedback::{Candidates, Judged, Reranked};
 pub use index::Index;
 pub use ranking::{Hit, Ranking, Smoothing};
 

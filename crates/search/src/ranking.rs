@@ -1,8 +1,6 @@
 //! Query likelihood: the sum over the query's words of `ln((count + μ·share) / (length + μ))`,
 //! where `share` is the word's share of all the words in the corpus.
 
-use std::collections::BTreeMap;
-
 use rand::{Rng, seq::IndexedRandom};
 
 use crate::{Error, Index, fields};
@@ -51,7 +49,7 @@ impl Hit {
 /// Every abstract's score for one query.
 #[derive(Debug)]
 pub struct Ranking<'a> {
-    index: &'a Index,
+    pub(crate) index: &'a Index,
     mu: f64,
     /// The query's words that the corpus has, with repeats.
     words: f64,
@@ -64,14 +62,10 @@ pub struct Ranking<'a> {
 impl Index {
     /// Scores every abstract. Words that none has are ignored.
     pub fn rank(&self, query: &str, Smoothing(mu): Smoothing) -> Result<Ranking<'_>, Error> {
-        let mut repeats = BTreeMap::<String, f64>::new();
-        fields::analyzer()
-            .token_stream(query)
-            .process(&mut |token| *repeats.entry(token.text.clone()).or_default() += 1.0);
         let all_words: u64 = self.lengths.iter().copied().map(u64::from).sum();
         let gains = vec![0.0; self.abstracts()];
         let mut ranking = Ranking { index: self, mu, words: 0.0, floor: 0.0, gains };
-        for (word, repeats) in repeats {
+        for (word, repeats) in fields::count_words(query) {
             let mut uses = 0;
             self.postings(&word, |_, count| uses += u64::from(count))?;
             if uses > 0 {

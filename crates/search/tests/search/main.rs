@@ -1,8 +1,10 @@
 //! The ranking, against its formula and against the Cranfield collection.
 
-use std::{collections::HashSet, env, fs, path::Path};
+mod cranfield;
 
-use frisson_search::{Builder, Error, Index, Smoothing};
+use std::{fs, path::Path};
+
+use frisson_search::{Builder, Error, Index, Judged, Smoothing};
 use rand::{SeedableRng, rngs::ChaCha8Rng};
 
 fn index_of(texts: &[&str], folder: Option<&Path>) -> Index {
@@ -52,37 +54,15 @@ fn only_a_folder_with_nothing_but_an_index_may_be_replaced() {
     assert!(!Index::fills(folder.path()));
 }
 
-/// The expected figures come from an independent implementation of query likelihood.
 #[test]
-fn mean_average_precision_on_cranfield() {
-    let Some(data) = env::var_os("FRISSON_DATA") else {
-        return println!("skipped: FRISSON_DATA is not set");
+fn feedback_brings_forward_what_is_like_a_relevant_text() {
+    let texts = ["jaguar car engine", "jaguar cat forest", "jaguar engine oil", "jaguar cat prey"];
+    let index = index_of(&texts, None);
+    let mut candidates = index.rank("jaguar", Smoothing::default()).unwrap().candidates().unwrap();
+    let mut next = |text, probability| {
+        candidates.best(&[Judged { text, probability }], &[1, 2]).unwrap().unwrap()
     };
-    let folder = Path::new(&data).join("cranfield");
-    let pairs = |name: &str| -> Vec<(String, String)> {
-        let mut table = csv::Reader::from_path(folder.join(name)).unwrap();
-        table.deserialize().map(Result::unwrap).collect()
-    };
-    let mut builder = Builder::new(None).unwrap();
-    for line in fs::read_to_string(folder.join("abstracts.jsonl")).unwrap().lines() {
-        let row: serde_json::Value = serde_json::from_str(line).unwrap();
-        builder.add(row["id"].as_str().unwrap(), row["abstract"].as_str().unwrap()).unwrap();
-    }
-    let (index, queries) = (builder.finish().unwrap(), pairs("queries.csv"));
-    let judgments = pairs("relevant.csv");
-
-    for (mu, expected) in [(2000.0, 0.2333), (300.0, 0.2459)] {
-        let average_precision = |(query, text): &(String, String)| {
-            let judged = judgments.iter().filter(|(own, _)| own == query);
-            let relevant: HashSet<&String> = judged.map(|(_, id)| id).collect();
-            let ranking = index.rank(text, Smoothing::new(mu).unwrap()).unwrap();
-            let ranked = ranking.best(usize::MAX).unwrap().into_iter().zip(1..);
-            let found = ranked.filter(|(hit, _)| relevant.contains(&hit.id)).zip(1..);
-            let precisions = found.map(|((_, rank), count)| f64::from(count) / f64::from(rank));
-            precisions.sum::<f64>() / relevant.len() as f64
-        };
-        let mean = queries.iter().map(average_precision).sum::<f64>() / queries.len() as f64;
-        println!("MAP {mean:.4} at mu {mu}");
-        assert!((mean - expected).abs() < 5e-4);
-    }
+    assert_eq!((next(texts[1], 0.9).rank, next(texts[0], 0.9).rank), (4, 3));
+    assert_eq!((next(texts[0], 0.1).rank, next(texts[0], 0.1).boost), (3, 0.0));
+    assert_eq!(candidates.best(&[], &[1, 2, 3, 4]).unwrap(), None);
 }
