@@ -10,6 +10,8 @@ await build({
   entryPoints: {
     "live-eda": join(sources, "live", "eda.ts"),
     "live-eda-style": join(sources, "live", "eda.css"),
+    "live-stress": join(sources, "live", "stress.ts"),
+    "live-stress-style": join(sources, "live", "stress.css"),
     page: join(sources, "report", "page.css"),
     recording: join(sources, "report", "main.ts"),
     review: join(sources, "review", "main.ts"),

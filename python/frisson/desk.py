@@ -1,8 +1,6 @@
 """Keystroke, mouse and pressure features, from people who have agreed to be measured."""
 
 import json
-import subprocess
-import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypedDict
@@ -12,8 +10,8 @@ from typing_extensions import Unpack
 
 from frisson import _native
 from frisson._bridge import PathLike, Paths, check_keywords, listed, progress_bar, to_json
+from frisson._command import lines_of
 from frisson._results import main_table
-from frisson.errors import FrissonError
 
 __all__ = ["Measuring", "features", "record", "simulate"]
 
@@ -84,17 +82,9 @@ def record(
         duration: Stop after this many seconds.
         raw: Also store every event, and so everything that is typed, passwords included.
     """
-    given = [("out", Path(out)), ("name", name), ("block", block), ("duration", duration)]
-    given += [("pressure", port) for port in listed(pressure)]
-    flags = [f"--{flag}={value}" for flag, value in given if value is not None] + ["--raw"] * raw
-    with subprocess.Popen([sys.executable, "-m", "frisson", "desk", "record", *flags]) as recorder:
-        try:
-            recorder.wait()
-        except KeyboardInterrupt:
-            # Ctrl-C reaches the recorder too, which must be let save its last block.
-            recorder.wait()
-    if recorder.returncode:
-        raise FrissonError("the recorder stopped with the error shown above")
+    flags = {"out": Path(out), "name": name, "block": block, "duration": duration, "raw": raw}
+    for line in lines_of(["desk", "record"], flags | {"pressure": pressure}):
+        print(line, end="")
 
 
 def simulate(

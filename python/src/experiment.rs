@@ -14,7 +14,7 @@ fn export_study(
     out: PathBuf,
 ) -> PyResult<(Bound<'_, PyDict>, Vec<String>)> {
     match work::run(py, move || Ok(studies::export(&store, &out)))? {
-        Ok(exported) => Ok((convert::frames(py, exported.tables)?, exported.notes)),
+        Ok((exported, _)) => Ok((convert::frames(py, exported.tables)?, exported.notes)),
         Err(Error::Job(error)) => Err(errors::raise(error)),
         Err(error) => Err(errors::exception("ReadError", error)),
     }

@@ -50,3 +50,8 @@ def demo(command, tmp_path_factory):
 def exports(demo):
     """The demo's simulated exports, with `recordings.csv` and `phases.csv`."""
     return demo / "simulated-exports"
+
+
+@pytest.fixture(scope="session")
+def pylsl(lsl_on_loopback):
+    return pytest.importorskip("pylsl")

@@ -1,69 +1,18 @@
 """`frisson study` through its HTTP interface. The pages are tested in crates/web."""
 
-import json
-import subprocess
-import sys
 import time
-import uuid
-from contextlib import contextmanager
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
 import pandas as pd
 import pytest
+from lab import rating, serving
+from scipy.stats import ttest_rel
 
 import frisson
 
-LOOPBACK_ONLY = "[ports]\nIPv6 = disable\n[multicast]\nResolveScope = machine\n"
 
-
-class Study:
-    def __init__(self, url):
-        self.origin, self.token = url.strip().split("/?")
-
-    def call(self, path, body=None):
-        data = body and body.encode()
-        headers = {"Content-Type": "application/json"}
-        request = Request(f"{self.origin}/api/{path}?{self.token}", data, headers)
-        with build_opener(ProxyHandler({})).open(request) as response:
-            return response.read()
-
-    def screen(self, code):
-        return json.loads(self.call(f"participants/{code}"))
-
-    def post(self, code, content, step=None, id=None, age_s=0):
-        time_s = float(self.call("clock")) - age_s
-        step = self.screen(code)["step"] if step is None else step
-        entry = {"step": step, "shown_s": time_s - 1, "time_s": time_s, "content": content}
-        self.call(
-            f"participants/{code}", json.dumps({"id": id or str(uuid.uuid4()), "entry": entry})
-        )
-
-    def reach_first_abstract(self, code):
-        self.call("participants", code)
-        for content in [{"kind": "done"}, {"kind": "done"}, {"kind": "query", "text": "bees"}]:
-            self.post(code, content)
-
-
-@contextmanager
-def serving(*arguments):
-    line = [sys.executable, "-m", "frisson", "study", *map(str, arguments), "--port=0", "--no-open"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield Study(server.stdout.readline())
-        finally:
-            server.kill()
-
-
-def rating(value):
-    return {"kind": "answers", "answers": {"rating": str(value)}}
-
-
-def test_pylsl_receives_pulses_and_backdated_markers(tmp_path, monkeypatch):
-    (tmp_path / "lsl.cfg").write_text(LOOPBACK_ONLY)
-    monkeypatch.setenv("LSLAPICFG", str(tmp_path / "lsl.cfg"))
-    pylsl = pytest.importorskip("pylsl")
+def test_pylsl_receives_pulses_and_backdated_markers(pylsl, tmp_path):
     with serving("search", "--lsl", "--store", tmp_path / "store") as study:
         study.reach_first_abstract("P1")
         (stream,) = pylsl.resolve_byprop("name", "frisson", timeout=20)
@@ -104,6 +53,26 @@ def test_an_entry_counts_once_and_a_seed_repeats_the_order(command, tmp_path):
     assert "began on 24 abstracts" in command("study", "search", *flags, status=1).stderr
 
 
+def test_a_participants_key_opens_only_their_own_steps(tmp_path):
+    with serving("search", "--store", tmp_path / "store") as study:
+        study.reach_first_abstract("P1")
+        study.enrol("P2")
+        assert study.screen("P2")["view"]["kind"] == "consent"
+        for method, path in [
+            ("GET", "overview"),
+            ("POST", "participants"),
+            ("POST", "participants/P2/unlock"),
+            ("DELETE", "participants/P1"),
+        ]:
+            with pytest.raises(HTTPError, match="401"):
+                study.call(path, caller="P2", method=method)
+        declined = [study.call("step", caller=code, method="DELETE") for code in ["P1", "P2"]]
+        assert declined == [b"false", b"true"]
+        with pytest.raises(HTTPError, match="422"):
+            study.screen("P2")
+        assert [person["code"] for person in study.overview()["participants"]] == ["P1"]
+
+
 def test_a_labs_pictures_never_repeat_over_four_days(command, tmp_path):
     (tmp_path / "art").mkdir()
     for number in range(24):
@@ -113,10 +82,17 @@ def test_a_labs_pictures_never_repeat_over_four_days(command, tmp_path):
     (tmp_path / "mine.toml").write_text(edited, encoding="utf-8-sig", newline="\r\n")
     store, seen, kinds = tmp_path / "store", [], []
     with serving("stress", "--store", store, "--protocol", tmp_path / "mine.toml") as study:
-        study.call("participants", "P1")
+        study.enrol("P1")
         while (view := study.screen("P1")["view"])["kind"] != "finished":
             kinds.append(view["kind"])
-            seen += [study.call(f"pictures/{name}") for name in view.get("pictures", [])]
+            seen += [
+                study.call(f"pictures/{name}", caller="P1") for name in view.get("pictures", [])
+            ]
+            if view["kind"] == "day_over":
+                with pytest.raises(HTTPError, match="422"):
+                    study.post("P1", {"kind": "done"})
+                study.call("participants/P1/unlock", method="POST")
+                continue
             is_form = view["kind"] == "form"
             study.post("P1", {"kind": "answers", "answers": {}} if is_form else {"kind": "done"})
     assert len(seen) == len(set(seen)) == 24
@@ -125,6 +101,31 @@ def test_a_labs_pictures_never_repeat_over_four_days(command, tmp_path):
     assert "holds the stress study" in refusal.stderr
     with pytest.raises(frisson.ReadError, match="no such store"):
         frisson.study.export(tmp_path / "missing", tmp_path / "out")
+
+
+def test_the_export_compares_stroop_performance_as_scipy_does(command, tmp_path):
+    (tmp_path / "short.toml").write_text("[stress]\ndays = 1")
+    store, rights = tmp_path / "store", {"P1": [4, 2], "P2": [3, 2], "P3": [4, 1]}
+    with serving("stress", "--store", store, "--protocol", tmp_path / "short.toml") as study:
+        for code, (neutral, stress) in rights.items():
+            study.enrol(code)
+            while (view := study.screen(code)["view"])["kind"] != "finished":
+                for place, trial in enumerate(view["trials"][:4] if "congruent" in view else []):
+                    is_right = place < (neutral if view["congruent"] else stress)
+                    choice = {"trial": trial, "chosen": trial["answer"] if is_right else None}
+                    study.post(code, {"kind": "choice", "onset_s": time.time(), **choice})
+                is_form = view["kind"] == "form"
+                study.post(
+                    code, {"kind": "answers", "answers": {}} if is_form else {"kind": "done"}
+                )
+    said = command("study", "export", "--store", store, "--out", tmp_path / "out").stdout
+    assert "Exported 6 blocks of 3 participants" in said
+    row = pd.read_csv(tmp_path / "out" / "manipulation.csv", index_col="measure").loc["accuracy"]
+    neutral, stress = np.array(list(rights.values())).T / 4
+    test, change = ttest_rel(stress, neutral), stress - neutral
+    expected = [stress.std(ddof=1), test.statistic, test.df, test.pvalue]
+    assert list(row[["stress_sd", "t", "df", "p_value"]]) == pytest.approx(expected, rel=1e-5)
+    assert row.dz == pytest.approx(change.mean() / change.std(ddof=1), rel=1e-5)
 
 
 def test_pulses_tell_whose_a_recording_is(command, tmp_path):

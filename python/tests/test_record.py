@@ -6,12 +6,12 @@ import select
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from lab import wait_until
 
 import frisson
 
@@ -32,13 +32,6 @@ def running(line, **options):
             yield process
         finally:
             process.terminate()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.fixture
@@ -83,7 +76,8 @@ class Terminal:
             return text in self.unread
 
         wait_until(shows)
-        self.unread = self.unread.split(text, 1)[1]
+        before, self.unread = self.unread.split(text, 1)
+        return before
 
     def press(self, keys):
         os.write(self.screen, keys)
@@ -95,15 +89,21 @@ class Terminal:
 
 
 @contextmanager
-def recorder(desktop, out, *flags):
+def in_terminal(desktop, *arguments):
     screen, own = os.openpty()
-    line = [sys.executable, "-m", "frisson", "desk", "record", "--out", out, "--name", "a", *flags]
+    line = [sys.executable, *arguments]
     with running(line, env=desktop, stdin=own, stdout=own, stderr=own) as process:
-        terminal = Terminal(process, screen)
-        terminal.expect(" RECORDING ")
-        yield terminal
+        yield Terminal(process, screen)
     os.close(screen)
     os.close(own)
+
+
+@contextmanager
+def recorder(desktop, out, *flags):
+    words = ["-m", "frisson", "desk", "record", "--out", out, "--name", "a"]
+    with in_terminal(desktop, *words, *flags) as terminal:
+        terminal.expect(" RECORDING ")
+        yield terminal
 
 
 def xdotool(desktop, script):
@@ -142,6 +142,44 @@ def test_a_raw_log_has_all_but_the_pause_and_outlives_a_kill(desktop, tmp_path):
     [row] = frisson.desk.features(tmp_path).to_dict("records")
     assert (row["keystrokes"], row["travel_px"]) == (2, 50)
     assert row["paused_s"] > 0
+
+
+def test_python_records_in_its_terminal_and_says_why_not_elsewhere(desktop, tmp_path, monkeypatch):
+    script = "import frisson, sys; frisson.desk.record(sys.argv[1], name='a', block=5, raw=True)"
+    with in_terminal(desktop, "-c", script, tmp_path) as terminal:
+        terminal.expect(" RECORDING EVERY KEY ")
+        xdotool(desktop, "type abc")
+        terminal.press(b"\x04")
+        terminal.expect(f"Saved {tmp_path / 'a.csv'}")
+        assert terminal.process.wait() == 0
+    assert frisson.desk.features(tmp_path).keystrokes.tolist() == [3]
+    with pytest.raises(frisson.FrissonError, match="shown above"):
+        frisson.desk.record(tmp_path)
+
+
+def test_live_stress_judges_real_keys_and_shows_none_of_them(desktop, tmp_path):
+    study = frisson.desk.simulate(tmp_path, participants=5, days=1, writing=30)
+    for signals in ["timing", "pressure"]:
+        model = frisson.stress.train(study, device="keyboard", signals=signals, permutations=0)
+        model.save(tmp_path / signals)
+    words = ["-m", "frisson", "live", "stress", "--block=5", "--step=1", "--model"]
+    with in_terminal(desktop, *words, tmp_path / "pressure") as terminal:
+        terminal.expect("give its board's port with --pressure")
+    with in_terminal(desktop, *words, tmp_path / "timing") as terminal:
+        terminal.expect("not tested against chance")
+        terminal.expect(" RECORDING ")
+        xdotool(desktop, "type " + "swordfish" * 12)
+        shown = terminal.expect('{"type":"estimate",')
+        estimate = json.loads("{" + terminal.expect("}") + "}")
+        shown += terminal.expect("fewer than 50 letters")
+        terminal.press(b"\n")
+        terminal.expect("recording is paused")
+        terminal.stop()
+    assert estimate["end_s"] - estimate["start_s"] == pytest.approx(5)
+    assert 0 <= estimate["probability"] <= 1
+    assert abs(pd.Timestamp(estimate["time"]) - pd.Timestamp.now("UTC")) < pd.Timedelta(minutes=2)
+    assert "sword" not in shown
+    assert "Key" not in shown
 
 
 def test_it_ends_with_its_terminal(desktop, tmp_path):

@@ -42,18 +42,26 @@ pub fn secret() -> Result<String, Error> {
     Ok(format!("{:016x}{:016x}", half()?, half()?))
 }
 
+/// Lets by the requests that have the token.
 pub async fn check(State(keys): State<Arc<Keys>>, request: Request, next: Next) -> Response {
     let offered = Query::<Offered>::try_from_uri(request.uri()).unwrap_or_default().0;
     let redeem = || lock(&keys.ticket).take_if(|ticket| is_same(&offered.ticket, ticket)).is_some();
-    let mut response = if !is_from_here(request.headers()) {
-        (StatusCode::FORBIDDEN, "This server answers only its own pages.").into_response()
-    } else if is_same(&offered.token, &keys.token) {
+    if is_same(&offered.token, &keys.token) {
         next.run(request).await
     } else if redeem() {
         Redirect::to(&format!("/?token={}", keys.token)).into_response()
     } else {
         let advice = "Open the address that frisson printed last, with its token.";
         (StatusCode::UNAUTHORIZED, advice).into_response()
+    }
+}
+
+/// Turns away other sites, whatever they offer.
+pub async fn shield(request: Request, next: Next) -> Response {
+    let mut response = if is_from_here(request.headers()) {
+        next.run(request).await
+    } else {
+        (StatusCode::FORBIDDEN, "This server answers only its own pages.").into_response()
     };
     response
         .headers_mut()

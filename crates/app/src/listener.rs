@@ -54,7 +54,13 @@ impl Listener {
 
     /// Answers the requests that the guard lets by, until the process ends.
     pub(crate) fn serve(self, router: Router) -> Result<(), Error> {
-        let router = router.layer(middleware::from_fn_with_state(self.keys, guard::check));
+        self.serve_with_guests(router, Router::new())
+    }
+
+    /// Also answers on routes that take no token, since they check a key of their own.
+    pub(crate) fn serve_with_guests(self, router: Router, guests: Router) -> Result<(), Error> {
+        let guarded = router.layer(middleware::from_fn_with_state(self.keys, guard::check));
+        let router = guests.merge(guarded).layer(middleware::from_fn(guard::shield));
         let serve = || {
             self.socket.set_nonblocking(true)?;
             tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {

@@ -22,6 +22,8 @@ use crate::{
 pub enum View {
     /// Each participant's skin conductance, with its artifacts and alerts.
     Eda,
+    /// The stress estimate, with the day so far.
+    Stress,
 }
 
 /// A page that is being served, until the process ends.
@@ -38,6 +40,7 @@ impl<State: Serialize + Send + Sync + 'static> Page<State> {
     ) -> Self {
         let (script, style) = match view {
             View::Eda => (frisson_web::LIVE_EDA_SCRIPT, frisson_web::LIVE_EDA_STYLE),
+            View::Stress => (frisson_web::LIVE_STRESS_SCRIPT, frisson_web::LIVE_STRESS_STYLE),
         };
         let latest = Arc::new(Mutex::new(Arc::new(first)));
         let shown = latest.clone();

@@ -20,16 +20,26 @@ enum Request {
     Stop,
 }
 
+/// What a recorder stores.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kept {
+    /// No file at all.
+    Nothing,
+    /// Private blocks.
+    Averages,
+    /// A raw log too.
+    EveryKey,
+}
+
 /// A terminal with a person at it.
 pub struct Console {
     requests: Receiver<Request>,
-    is_raw: bool,
+    kept: Kept,
 }
 
 impl Console {
-    /// Fails unless both the display and the keyboard are a terminal's. `is_raw` says whether
-    /// every key will be stored.
-    pub fn open(is_raw: bool) -> Result<Self, Box<dyn Error + Send + Sync>> {
+    /// Fails unless both the display and the keyboard are a terminal's.
+    pub fn open(kept: Kept) -> Result<Self, Box<dyn Error + Send + Sync>> {
         if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
             return Err("the recorder has no hidden mode; start it in a terminal where the \
                 participant can see and pause it, without redirecting stdin or stderr"
@@ -45,31 +55,23 @@ impl Console {
             // With the terminal gone, nobody could see the recorder or pause it.
             sender.send(Request::Stop).ok();
         });
-        Ok(Self { requests, is_raw })
+        Ok(Self { requests, kept })
     }
 
     /// Runs a recorder until the person stops it, or `go_on` says no. That is called after every
-    /// poll, with the poll's notices. The block in progress is saved even after an error.
-    pub fn attend(
-        self,
-        mut recorder: Recorder,
-        go_on: impl FnMut(&Recorder, &[Notice]) -> bool,
-    ) -> Outcome {
+    /// poll. The block in progress is saved even after an error.
+    pub fn attend(self, mut recorder: Recorder, go_on: impl FnMut(&Recorder) -> bool) -> Outcome {
         let outcome = self.watch(&mut recorder, go_on);
-        let notices = recorder.finish();
+        let saved = recorder.finish();
         show(&format!("{}{CLEAR_LINE}Stopped recording.\n", title(""))).ok();
-        outcome.and(notices.map(drop).map_err(Into::into))
+        outcome.and(saved.map_err(Into::into))
     }
 
-    fn watch(
-        &self,
-        recorder: &mut Recorder,
-        mut go_on: impl FnMut(&Recorder, &[Notice]) -> bool,
-    ) -> Outcome {
-        let kept = if self.is_raw {
-            "EVERYTHING YOU TYPE IS STORED, passwords included."
-        } else {
-            "Only averages are kept, never what you type."
+    fn watch(&self, recorder: &mut Recorder, mut go_on: impl FnMut(&Recorder) -> bool) -> Outcome {
+        let kept = match self.kept {
+            Kept::Nothing => "Nothing is stored, and what you type is never shown.",
+            Kept::Averages => "Only averages are kept, never what you type.",
+            Kept::EveryKey => "EVERYTHING YOU TYPE IS STORED, passwords included.",
         };
         show(&format!(
             "frisson is recording this computer's keyboard and mouse, in every window.\n{kept}\n\
@@ -79,13 +81,13 @@ impl Console {
         loop {
             let notices = recorder.poll()?;
             let (news, status) =
-                (notices.iter().filter_map(announce).collect::<String>(), self.status(recorder));
+                (notices.iter().map(announce).collect::<String>(), self.status(recorder));
             if status != shown || !news.is_empty() {
                 // A display that fails ends the recording, which must never go on unseen.
                 show(&format!("{news}{status}"))?;
                 shown = status;
             }
-            if !go_on(recorder, &notices) {
+            if !go_on(recorder) {
                 return Ok(());
             }
             match self.requests.recv_timeout(Recorder::POLL) {
@@ -97,7 +99,7 @@ impl Console {
     }
 
     fn status(&self, recorder: &Recorder) -> String {
-        let (state, colour) = match (recorder.is_paused(), self.is_raw) {
+        let (state, colour) = match (recorder.is_paused(), self.kept == Kept::EveryKey) {
             (true, _) => ("PAUSED", "\x1b[1;7m"),
             (false, true) => ("RECORDING EVERY KEY", "\x1b[1;37;41m"),
             (false, false) => ("RECORDING", "\x1b[1;37;41m"),
@@ -108,11 +110,17 @@ impl Console {
             format!("  {device} pressure {}", if health.is_some() { "ok" } else { "LOST" })
         });
         let title = title(&format!("frisson: {state}"));
-        format!("{title}{CLEAR_LINE}{colour} {state} \x1b[0m {time}{} ", links.collect::<String>())
+        // The cursor goes back, so that a line of output takes the status's place.
+        format!("{title}{CLEAR_LINE}{colour} {state} \x1b[0m {time}{}\r", links.collect::<String>())
     }
 }
 
-fn announce(notice: &Notice) -> Option<String> {
+/// Rings, and leaves a line above the status.
+pub fn alert(news: &str) {
+    show(&format!("{BELL}{CLEAR_LINE}{news}\n")).ok();
+}
+
+fn announce(notice: &Notice) -> String {
     let news = match notice {
         Notice::Lost(device) => {
             format!("{BELL}The {device}'s pressure sensors are lost. Reconnecting...")
@@ -120,9 +128,8 @@ fn announce(notice: &Notice) -> Option<String> {
         Notice::Back(device, gap_s) => {
             format!("The {device}'s pressure sensors are back after {gap_s:.1} s.")
         }
-        Notice::Block(_) => return None,
     };
-    Some(format!("{CLEAR_LINE}{news}\n"))
+    format!("{CLEAR_LINE}{news}\n")
 }
 
 /// Names the window, so that the state shows in the task bar too.

@@ -79,6 +79,12 @@ impl Block {
     pub fn recorded_s(&self) -> f64 {
         self.end_s - self.start_s - self.paused_s
     }
+
+    /// The time that the mouse's totals were taken over: in a study, that of the questionnaires.
+    pub fn mouse_s(&self) -> Option<f64> {
+        let seconds = |feature| Some(self.features.get(&feature)?.overall);
+        Some(seconds(Feature::Dwell)? + seconds(Feature::Moving)?)
+    }
 }
 
 /// The running means of one keyboard group.

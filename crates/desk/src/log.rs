@@ -92,6 +92,22 @@ impl Log {
         Some(times.clone().reduce(f64::min)?..times.reduce(f64::max)?.next_up())
     }
 
+    /// Spans of one length at even steps, from its start until one reaches its end, where that one
+    /// is cut off. Of a run of spans with no event, only the first is given.
+    pub fn windows(&self, length_s: f64, step_s: f64) -> impl Iterator<Item = Range<f64>> {
+        let Range { start, end } = self.span().unwrap_or_default();
+        let at =
+            move |step: f64| start + step * step_s..(start + step * step_s + length_s).min(end);
+        let steps = std::iter::successors((start < end).then_some(0.0), move |&step: &f64| {
+            let span = at(step);
+            let next = self.events_in(&(span.start..end)).first().map_or(end, |it| it.time_s);
+            let first_with_next = ((next - length_s - start) / step_s).floor() + 1.0;
+            let later = first_with_next.max(step + 1.0);
+            (span.end < end && at(later).start > span.start).then_some(later)
+        });
+        steps.map(at).filter(|span| !span.is_empty())
+    }
+
     /// Drops all that was over before this time.
     pub fn forget_before(&mut self, time_s: f64) {
         self.events.retain(|event| event.time_s >= time_s);

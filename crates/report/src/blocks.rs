@@ -35,6 +35,11 @@ pub fn prose(message: &str) -> Markup {
     } @else { (message) } }
 }
 
+/// Running text; nothing when there is none.
+pub fn paragraph(text: &str) -> Markup {
+    html! { @if !text.is_empty() { p { (text) } } }
+}
+
 /// Content that is folded away until asked for.
 pub fn folded(summary: &str, content: Markup) -> Markup {
     html! { details { summary { (summary) } (content) } }

@@ -60,6 +60,10 @@ pub struct StressPage<'a> {
     pub chosen: Vec<(String, f64)>,
     /// What was left out.
     pub exclusions: Table,
+    /// What each feature's name stands for.
+    pub glossary: Vec<String>,
+    /// What was done, for a paper.
+    pub methods: String,
 }
 
 impl StressPage<'_> {
@@ -88,6 +92,7 @@ impl StressPage<'_> {
                 "Left out",
                 html! { @if self.exclusions.rows() > 0 { (blocks::table(&self.exclusions)) } },
             )
+            .section("Methods", blocks::paragraph(&self.methods))
             .finish();
         figures.beside(html)
     }
@@ -167,7 +172,10 @@ impl StressPage<'_> {
 
     fn features(&self, figures: &mut Figures) -> Markup {
         let figure = shares("Use of each feature", ["Feature", "Folds (%)"], &self.chosen);
-        figures.show("features.svg", figure, "The share of folds whose subset had each feature.")
+        html! {
+            (figures.show("features.svg", figure, "The share of folds whose subset had each feature."))
+            (blocks::folded("What the names stand for", blocks::list(&self.glossary)))
+        }
     }
 }
 

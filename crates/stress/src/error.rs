@@ -38,6 +38,9 @@ pub enum Error {
     /// A file that is no sound model.
     #[error("not a usable stress model ({0}); make one with `frisson stress train`")]
     Model(String),
+    /// A model that lacks something it needs here.
+    #[error("{0}")]
+    Unsuited(String),
     /// The watcher asked for a stop.
     #[error("cancelled")]
     Cancelled,

@@ -15,6 +15,7 @@ mod model;
 mod search;
 mod selection;
 mod settings;
+mod shuffles;
 mod split;
 mod study;
 mod vectors;

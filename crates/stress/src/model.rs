@@ -1,12 +1,13 @@
 use std::ops::RangeInclusive;
 
 use frisson_desk::{Block, Detail, Feature};
-use frisson_learn::{Classifier, Matrix, projection::Projection};
+use frisson_learn::{Matrix, projection::Projection};
+use frisson_signal::stats;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Baseline, Error, Normalise, Recipe, Selection, Study, Unfit, Watcher, split::Split,
-    vectors::row,
+    Baseline, Error, Normalise, Recipe, SIGNIFICANCE, Selection, Study, Unfit, Watcher,
+    split::Split, vectors::row,
 };
 
 const FORMAT: &str = "frisson-stress-model";
@@ -38,6 +39,13 @@ pub struct HeldOut {
     pub blocks: usize,
 }
 
+impl HeldOut {
+    /// Whether the permutation test, if there was one, tells it from chance.
+    pub fn beats_chance(&self) -> bool {
+        self.p_value.is_some_and(|p_value| p_value <= SIGNIFICANCE)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Header {
     format: String,
@@ -53,8 +61,10 @@ pub struct Model {
     extraction: frisson_desk::Settings,
     recipe: Recipe,
     normalise: Normalise,
-    /// The shortest and longest blocks that it learnt from, less their pauses.
-    block_s: RangeInclusive<f64>,
+    /// The median of the lengths that it learnt from.
+    block_s: f64,
+    /// If it uses totals, the shortest and longest time that those were taken over.
+    totals_s: Option<RangeInclusive<f64>>,
     axes: Vec<Axis>,
     classifier: frisson_learn::Model,
 }
@@ -71,7 +81,13 @@ impl Study {
             self.trials(&self.settings.classifiers[..1], &[Selection::Nested], watcher)?;
         let (trial, split, truth) = (&trials[0], Split::new(self, &[]), self.truth());
         let labelled = split.label(&truth);
-        let lengths = self.samples.iter().map(|sample| sample.block.recorded_s());
+        let axes = labelled.axes(best[0].subset);
+        let has_totals = axes.iter().flat_map(|axis| &axis.features).any(|it| it.is_total());
+        let length =
+            |block: &Block| if has_totals { block.mouse_s() } else { Some(block.recorded_s()) };
+        let lengths = self.samples.iter().filter_map(|sample| length(&sample.block));
+        let [shortest, median, longest] = [0.0, 0.5, 1.0]
+            .map(|share| stats::quantile(lengths.clone(), share).unwrap_or_default());
         Ok(Model {
             header: Header { format: FORMAT.into(), version: VERSION },
             held_out: HeldOut {
@@ -85,8 +101,9 @@ impl Study {
             extraction: *extraction,
             recipe: self.settings.recipe,
             normalise: self.settings.normalise,
-            block_s: lengths.clone().fold(f64::MAX, f64::min)..=lengths.fold(0.0, f64::max),
-            axes: labelled.axes(best[0].subset),
+            block_s: median,
+            totals_s: has_totals.then_some(shortest..=longest),
+            axes,
             classifier: labelled.fit(trial.classifier, best[0])?.0,
         })
     }
@@ -138,19 +155,14 @@ impl Model {
         self.normalise
     }
 
-    /// The lengths of the blocks that it learnt from.
-    pub fn block_s(&self) -> RangeInclusive<f64> {
-        self.block_s.clone()
+    /// The length of block that it is used to.
+    pub fn block_s(&self) -> f64 {
+        self.block_s
     }
 
     /// The features that it uses.
     pub fn features(&self) -> impl Iterator<Item = Feature> {
         self.axes.iter().flat_map(|axis| axis.features.iter().copied())
-    }
-
-    /// The kind of classifier.
-    pub fn classifier(&self) -> Classifier {
-        self.classifier.classifier()
     }
 
     /// The baseline that these blocks of one person make.
@@ -169,8 +181,9 @@ impl Model {
         };
         let places: Vec<f64> = self.axes.iter().map(place).collect::<Result<_, _>>()?;
 
-        let lengths = self.block_s.start() / LENGTH_LEEWAY..=self.block_s.end() * LENGTH_LEEWAY;
-        if self.features().any(Feature::is_total) && !lengths.contains(&block.recorded_s()) {
+        if let (Some(usual_s), Some(mouse_s)) = (&self.totals_s, block.mouse_s())
+            && !(usual_s.start() / LENGTH_LEEWAY..=usual_s.end() * LENGTH_LEEWAY).contains(&mouse_s)
+        {
             return Err(Unfit::Length);
         }
         let probabilities =

@@ -2,7 +2,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use frisson_desk::{Block, Feature};
 use frisson_learn::projection::Products;
-use rand::{SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use rayon::prelude::*;
 
 use crate::{Baseline, Devices, Error, Normalise, Settings, Unfit, design::Design, vectors::row};
@@ -91,6 +90,8 @@ impl Study {
         let mouse = columns.pop().unwrap_or_default();
         let groups = columns.into_par_iter().map(Products::new).collect();
         let mut settings = settings.clone();
+        let most = most_neighbours(&samples, &fold_of, folds);
+        settings.neighbours.iter_mut().for_each(|asked| *asked = most.min(*asked));
         settings.neighbours.sort_unstable();
         settings.neighbours.dedup();
         Ok(Self { settings, design, samples, excluded, groups, mouse, fold_of, folds })
@@ -136,37 +137,9 @@ impl Study {
         self.samples.chunk_by(|a, b| a.participant == b.participant).count()
     }
 
-    /// The true labels, then each shuffle of them.
-    ///
-    /// Whole recordings trade labels within each participant. If nobody has both conditions,
-    /// whole participants trade them instead.
-    pub(crate) fn labellings(&self) -> Vec<Vec<bool>> {
-        let is_stressed = |unit: &&[Sample]| unit[0].condition == Condition::Stress;
-        let people: Vec<&[Sample]> =
-            self.samples.chunk_by(|a, b| a.participant == b.participant).collect();
-        let has_both =
-            |person: &&[Sample]| person.iter().any(|s| s.condition != person[0].condition);
-        let strata: Vec<Vec<&[Sample]>> = if people.iter().any(has_both) {
-            people
-                .iter()
-                .map(|own| own.chunk_by(|a, b| a.recording == b.recording).collect())
-                .collect()
-        } else {
-            vec![people]
-        };
-        let mut random = ChaCha8Rng::seed_from_u64(self.settings.seed);
-        let mut shuffle = |units: &Vec<&[Sample]>| {
-            let mut labels: Vec<bool> = units.iter().map(is_stressed).collect();
-            labels.shuffle(&mut random);
-            units
-                .iter()
-                .zip(labels)
-                .flat_map(|(unit, label)| vec![label; unit.len()])
-                .collect::<Vec<_>>()
-        };
-        let shuffles =
-            (0..self.settings.permutations).map(|_| strata.iter().flat_map(&mut shuffle).collect());
-        [self.truth()].into_iter().chain(shuffles).collect()
+    /// The values of k on offer, which a small study makes smaller than those asked for.
+    pub fn neighbours(&self) -> &[usize] {
+        &self.settings.neighbours
     }
 }
 
@@ -194,6 +167,18 @@ fn deal_folds(samples: &[Sample]) -> (Vec<usize>, usize) {
     let folds = if numbers.len() > MOST_FOLDS { SHARED_FOLDS } else { numbers.len() };
     numbers.values_mut().zip((0..folds).cycle()).for_each(|(number, fold)| *number = fold);
     (samples.iter().map(|sample| numbers[sample.group.as_str()]).collect(), folds)
+}
+
+/// With more voters than this, the scarcer condition could not win in every split of the search.
+fn most_neighbours(samples: &[Sample], fold_of: &[usize], folds: usize) -> usize {
+    let fewest_left = |condition| {
+        let mut counts = vec![0; folds];
+        let with = samples.iter().zip(fold_of).filter(|(sample, _)| sample.condition == condition);
+        with.for_each(|(_, &fold)| counts[fold] += 1);
+        counts.sort_unstable();
+        counts.iter().rev().skip(2).sum::<usize>()
+    };
+    2 * fewest_left(Condition::Neutral).min(fewest_left(Condition::Stress)) - 1
 }
 
 fn require_three_folds(
@@ -263,6 +248,15 @@ mod tests {
         let labellings = Study::new(samples, &Settings::default()).unwrap().labellings();
         assert!(labellings.iter().collect::<HashSet<_>>().len() > 10);
         assert!(labellings.concat().chunks(4).all(|own| own == [own[0]; 4]));
+    }
+
+    #[test]
+    fn a_pilot_has_each_labelling_once_and_no_more_neighbours_than_can_vote() {
+        let plan = Plan { participants: 3, days: 1, writing_s: 30.0, ..Plan::default() };
+        let study = Study::new(simulated(&plan), &Settings::default()).unwrap();
+        let labellings = study.labellings();
+        assert_eq!((labellings.len(), HashSet::<_>::from_iter(&labellings).len()), (8, 8));
+        assert_eq!(study.neighbours(), [1]);
     }
 
     #[test]

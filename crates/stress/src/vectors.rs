@@ -28,7 +28,7 @@ pub enum Unfit {
     #[error("the participant has no usable block to serve as a baseline")]
     NoBaseline,
     /// A block whose totals a model would misread.
-    #[error("the block is much longer or shorter than those that the model learnt from")]
+    #[error("the mouse was followed for a much longer or shorter time than the model is used to")]
     Length,
     /// Values that no desk gives.
     #[error("its features are too large to be real")]

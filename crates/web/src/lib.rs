@@ -18,7 +18,7 @@ pub const REVIEW_PAGE: &str = include_str!("../browser/review/page.html");
 pub const REVIEW_SCRIPT: &str = bundled!("review.js");
 /// The review app's style sheet.
 pub const REVIEW_STYLE: &str = bundled!("review-style.css");
-/// The studies' page. `TOKEN` stands for the server's token.
+/// The studies' page, for the experimenter and for participants.
 pub const STUDY_PAGE: &str = include_str!("../browser/study/page.html");
 /// The studies' script.
 pub const STUDY_SCRIPT: &str = bundled!("study.js");
@@ -30,3 +30,7 @@ pub const LIVE_PAGE: &str = include_str!("../browser/live/page.html");
 pub const LIVE_EDA_SCRIPT: &str = bundled!("live-eda.js");
 /// Its style sheet.
 pub const LIVE_EDA_STYLE: &str = bundled!("live-eda-style.css");
+/// The script of the live view of stress.
+pub const LIVE_STRESS_SCRIPT: &str = bundled!("live-stress.js");
+/// Its style sheet.
+pub const LIVE_STRESS_STYLE: &str = bundled!("live-stress-style.css");

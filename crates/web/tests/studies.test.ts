@@ -12,7 +12,8 @@ const HOSTILE = "=1+1 <img src=x onerror=alert(1)>";
 
 function stressProtocol(days: number, stroopS: number): string {
   return `[stress]\ndays = ${days}\nstroop_s = ${stroopS}\nwriting_s = 60\nbreak_s = 0.5
-    prompt_interval_s = 5\npictures_per_block = 1\nwords_per_picture = 27`;
+    prompt_interval_s = 5\npictures_per_block = 1\nwords_per_picture = 27
+    [[background]]\nname = "work"\ntext = "What is your work?"`;
 }
 
 async function answerStroop(page: Page): Promise<void> {
@@ -135,6 +136,31 @@ test("a killed server loses no response, and a reload keeps the place and the te
   assert.equal(lab.rows("export/descriptions.csv")[0]?.text, `'${HOSTILE}`);
 });
 
+test("only the experimenter begins the next day, and the tab never learns the token", async (t) => {
+  const lab = await Lab.open(t, "stress", stressProtocol(2, 1).replace("= 60", "= 1"));
+  await (await lab.enrol("P1")).close();
+  const opening = lab.desk.context().waitForEvent("page");
+  await lab.desk.getByRole("link", { name: "Start" }).click();
+  const page = await opening;
+  for (let step = -1, view; view !== "day_over";) {
+    [step, view] = await nextStep(page, step);
+    if (view === "consent") await click(page, "I agree to take part");
+    else if (view === "reading") await click(page, "Continue");
+    else if (view === "form") await fillIn(page, 0.5, "1");
+  }
+  await shows(page, "h1", "all for today");
+  await photograph(page, "day-over");
+  assert.deepEqual(await page.evaluate(() => [document.referrer, opener as unknown]), ["", null]);
+  assert.notEqual(new URL(page.url()).search, lab.server.url.search);
+
+  await shows(lab.desk, "button", "Unlock day 2");
+  await photograph(lab.desk, "unlock");
+  await click(lab.desk, "Unlock day 2");
+  await shows(lab.desk, "a", "Resume");
+  await page.reload();
+  await shows(page, "h1", "right now");
+});
+
 test("declining deletes an enrolment, unless its owner has agreed in another tab", async (t) => {
   const lab = await Lab.open(t, "search", "");
   const stale = await lab.enrol("P1");
@@ -149,6 +175,7 @@ test("declining deletes an enrolment, unless its owner has agreed in another tab
   const refuser = await lab.enrol("P2");
   await click(refuser, "I do not agree");
   await shows(refuser, "h1", "Nothing has been kept");
+  await photograph(refuser, "declined");
   lab.export();
   assert.deepEqual(
     lab.rows("export/participants.csv").map((row) => row.participant),

@@ -6,5 +6,6 @@
 """
 
 from frisson.live._eda import Analyzer, eda
+from frisson.live._stress import stress
 
-__all__ = ["Analyzer", "eda"]
+__all__ = ["Analyzer", "eda", "stress"]

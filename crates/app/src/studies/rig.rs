@@ -12,7 +12,8 @@ use frisson::{
         markers::{Marker, Sender},
         pressure::{Link, Update},
     },
-    study::{Content, Entry, Task},
+    report::text,
+    study::{Amplifier, Content, Entry, Feedback, Task},
 };
 use serde::Serialize;
 
@@ -20,6 +21,8 @@ use crate::lock;
 
 /// Its lowest bit is set, so an amplifier with a single trigger line sees it.
 const PULSE: Marker = Marker { code: 101, label: "pulse" };
+/// A channel is shown as silent when its last sample is older than this.
+const SILENT_S: f64 = 2.0;
 
 /// The devices to use.
 #[derive(Debug, Default)]
@@ -30,6 +33,8 @@ pub struct Devices {
     pub trigger: Option<String>,
     /// Whether to publish markers on Lab Streaming Layer.
     pub lsl: bool,
+    /// The Lab Streaming Layer streams that carry a relevance model's channels.
+    pub streams: Vec<String>,
 }
 
 /// How one device is doing.
@@ -47,18 +52,21 @@ pub struct Rig {
     epoch_s: f64,
     links: Vec<Link>,
     sender: Option<Mutex<Sender>>,
+    pub amplifier: Option<Amplifier>,
     statuses: Mutex<Vec<Status>>,
 }
 
 impl Rig {
-    pub fn connect(devices: &Devices) -> Result<Self, Error> {
+    pub fn connect(devices: &Devices, feedback: Option<&Feedback>) -> Result<Self, Error> {
         let clock = Clock::start();
         let epoch_s =
             SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
         let links = Link::connect_all(&devices.pressure, clock)?;
         let sender = (devices.trigger.is_some() || devices.lsl)
             .then(|| Sender::open(devices.trigger.as_deref(), devices.lsl, clock).map(Mutex::new));
-        Ok(Self { clock, epoch_s, links, sender: sender.transpose()?, statuses: Mutex::default() })
+        let amplifier = feedback.map(|it| Amplifier::connect(it, &devices.streams, clock, epoch_s));
+        let (sender, amplifier) = (sender.transpose()?, amplifier.transpose()?);
+        Ok(Self { clock, epoch_s, links, sender, amplifier, statuses: Mutex::default() })
     }
 
     pub fn now_s(&self) -> f64 {
@@ -111,8 +119,17 @@ impl Rig {
             statuses.push(Status { name: format!("Pressure, {device}"), works, detail });
             batches.extend(works.then_some(Content::Pressure { device, readings }));
         }
+        statuses.extend(self.amplifier_statuses());
         *lock(&self.statuses) = statuses;
         batches
+    }
+
+    fn amplifier_statuses(&self) -> impl Iterator<Item = Status> {
+        self.amplifier.iter().flat_map(Amplifier::latest).map(|(name, latest)| {
+            let latest = latest.filter(|(time_s, _)| (self.now_s() - time_s).abs() < SILENT_S);
+            let detail = latest.map_or("silent".into(), |(_, value)| text::number(value));
+            Status { name: format!("Amplifier, {name}"), works: latest.is_some(), detail }
+        })
     }
 
     fn marker_statuses(&self) -> Vec<Status> {
@@ -125,7 +142,7 @@ impl Rig {
         let stream = sender.receivers().map(|count| Status {
             name: "Lab Streaming Layer".into(),
             works: count > 0,
-            detail: frisson::report::text::counted(count, "receiver"),
+            detail: text::counted(count, "receiver"),
         });
         trigger.into_iter().chain(stream).collect()
     }

@@ -1,9 +1,10 @@
--- One row. The id tells a browser that a restarted server has the same store. The number of
--- abstracts tells a restarted server that it has the same corpus.
-CREATE TABLE study (id TEXT NOT NULL, kind TEXT NOT NULL, abstracts INTEGER) STRICT;
+-- One row. The number of abstracts tells a restarted server that it has the same corpus.
+CREATE TABLE study (kind TEXT NOT NULL, abstracts INTEGER) STRICT;
 
 CREATE TABLE participants (
     code TEXT PRIMARY KEY,
+    -- The secret in their page's address. It outlasts the server, so an open page can go on.
+    key TEXT NOT NULL UNIQUE,
     -- Their seed, order, pictures and protocol, as JSON.
     plan TEXT NOT NULL,
     -- The step that they are at, from 0.

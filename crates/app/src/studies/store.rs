@@ -2,11 +2,11 @@
 
 use std::{ops::RangeInclusive, path::Path};
 
-use frisson::study::{Entry, Kind, Participant};
+use frisson::study::{Entry, Kind, Participant, Step};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior::Immediate, types::Type};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Error, database::Layout};
+use crate::{Error, database::Layout, guard};
 
 const LAYOUT: Layout = Layout {
     contents: "study",
@@ -19,8 +19,23 @@ const LAYOUT: Layout = Layout {
 #[derive(Debug)]
 pub struct Store {
     connection: Connection,
-    pub id: String,
     pub kind: Kind,
+}
+
+/// Someone who is in the study.
+#[derive(Debug)]
+pub struct Enrolled {
+    pub participant: Participant,
+    /// The step that they are at, from 0.
+    pub step: usize,
+    pub key: String,
+}
+
+impl Enrolled {
+    /// What they are to do next, unless they have finished.
+    pub fn at(&self) -> Option<Step> {
+        self.participant.steps().get(self.step).copied()
+    }
 }
 
 impl Store {
@@ -33,15 +48,19 @@ impl Store {
         }
         let connection = LAYOUT.open(path)?;
         connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
-        let found = "INSERT INTO study SELECT lower(hex(randomblob(16))), ?1, NULL
+        let found = "INSERT INTO study SELECT ?1, NULL
                      WHERE ?1 NOT NULL AND NOT EXISTS (SELECT 1 FROM study)";
         connection.execute(found, [wanted.map(|kind| kind.to_string())])?;
-        let (id, kind): (String, String) =
-            connection.query_row("SELECT id, kind FROM study", [], |row| row.try_into())?;
+        let kind: String = connection.query_row("SELECT kind FROM study", [], |row| row.get(0))?;
         match kind.parse::<Kind>() {
-            Ok(kind) if wanted.is_none_or(|it| it == kind) => Ok(Self { connection, id, kind }),
+            Ok(kind) if wanted.is_none_or(|it| it == kind) => Ok(Self { connection, kind }),
             _ => Err(refusal(format!("this store holds the {kind} study"))),
         }
+    }
+
+    /// The file's whole path.
+    pub fn path(&self) -> &str {
+        self.connection.path().unwrap_or_default()
     }
 
     /// The size of the study's corpus. Until someone is enrolled, it becomes the one offered.
@@ -52,22 +71,31 @@ impl Store {
         Ok(self.connection.query_row(sql, [], |row| row.get::<_, u32>(0))? as usize)
     }
 
-    /// Everyone, in order of enrolment, with the step that they are at.
-    pub fn participants(&self) -> Result<Vec<(Participant, usize)>, Error> {
-        let sql = "SELECT plan, step FROM participants ORDER BY rowid";
+    /// Everyone, in order of enrolment.
+    pub fn participants(&self) -> Result<Vec<Enrolled>, Error> {
+        let sql = "SELECT plan, step, key FROM participants ORDER BY rowid";
         let mut query = self.connection.prepare_cached(sql)?;
-        Ok(query.query_map([], progress)?.collect::<Result<_, _>>()?)
+        Ok(query.query_map([], enrolled)?.collect::<Result<_, _>>()?)
     }
 
-    pub fn participant(&self, code: &str) -> Result<(Participant, usize), Error> {
-        let sql = "SELECT plan, step FROM participants WHERE code = ?";
-        let found = self.connection.query_row(sql, [code], progress).optional()?;
+    pub fn participant(&self, code: &str) -> Result<Enrolled, Error> {
+        let sql = "SELECT plan, step, key FROM participants WHERE code = ?";
+        let found = self.connection.query_row(sql, [code], enrolled).optional()?;
         found.ok_or_else(|| Error::Invalid(format!("{code} is not in this study.")))
     }
 
+    /// The code of the participant who has this key.
+    pub fn holder_of(&self, key: &str) -> Result<String, Error> {
+        let sql = "SELECT code FROM participants WHERE key = ?";
+        let found = self.connection.query_row(sql, [key], |row| row.get(0)).optional()?;
+        let advice = "This page is not part of the study. Please call the experimenter.";
+        found.ok_or_else(|| Error::Invalid(advice.into()))
+    }
+
     pub fn enrol(&self, participant: &Participant) -> Result<(), Error> {
-        let sql = "INSERT INTO participants (code, plan) VALUES (?, ?)";
-        self.connection.execute(sql, (&participant.code, to_json(participant)))?;
+        let sql = "INSERT INTO participants (code, key, plan) VALUES (?, ?, ?)";
+        self.connection
+            .execute(sql, (&participant.code, guard::secret()?, to_json(participant)))?;
         Ok(())
     }
 
@@ -116,8 +144,9 @@ impl Store {
     }
 }
 
-fn progress(row: &Row) -> rusqlite::Result<(Participant, usize)> {
-    Ok((from_json(row)?, row.get::<_, u32>(1)? as usize))
+fn enrolled(row: &Row) -> rusqlite::Result<Enrolled> {
+    let step = row.get::<_, u32>(1)? as usize;
+    Ok(Enrolled { participant: from_json(row)?, step, key: row.get(2)? })
 }
 
 fn to_json(value: &impl Serialize) -> String {

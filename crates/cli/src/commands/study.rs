@@ -1,11 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use frisson::study::{Kind, Materials};
+use frisson::study::{Feedback, Kind, Materials};
 use frisson_app::studies::{self, Devices, Options};
 
 use crate::{
     flags::{ServerFlags, one_of},
-    terminal::{Outcome, report_error, report_note, say},
+    terminal::{Outcome, conclude, report_error, report_note, say},
 };
 
 const USUAL_STORE: &str = "frisson-study.sqlite";
@@ -29,6 +29,12 @@ pub enum Study {
         /// The weight of Dirichlet smoothing [default: the protocol's, 2000]
         #[arg(long)]
         mu: Option<f64>,
+        /// Re-rank the results to come by this model from `frisson relevance train`
+        #[arg(long, value_name = "FILE", requires = "stream")]
+        model: Option<PathBuf>,
+        /// The Lab Streaming Layer stream with the model's channels; once for each amplifier
+        #[arg(long, value_name = "NAME", requires = "model")]
+        stream: Vec<String>,
         #[command(flatten)]
         flags: StudyFlags,
     },
@@ -76,27 +82,31 @@ impl Study {
         match self {
             Self::Stress { pressure, flags } => {
                 let materials = Materials::load(Kind::Stress, flags.protocol.as_deref())?;
-                flags.serve(materials, None, pressure)
+                flags.serve(materials, None, Devices { pressure, ..Devices::default() })
             }
-            Self::Search { index, mu, flags } => {
+            Self::Search { index, mu, model, stream, flags } => {
                 let mut materials = Materials::load(Kind::Search, flags.protocol.as_deref())?;
                 mu.map(|mu| materials.protocol.set_mu(mu)).transpose()?;
-                flags.serve(materials, index, Vec::new())
+                materials.feedback = model.as_deref().map(Feedback::load).transpose()?;
+                flags.serve(materials, index, Devices { streams: stream, ..Devices::default() })
             }
             Self::Protocol { study } => {
                 say(study.default_protocol().trim_end());
                 Ok(())
             }
-            Self::Export { store, out } => export(&store, &out),
+            Self::Export { store, out } => {
+                let (results, report) = studies::export(&store, &out)?;
+                conclude(&results, Some(&report))
+            }
         }
     }
 }
 
 impl StudyFlags {
-    fn serve(self, materials: Materials, index: Option<PathBuf>, pressure: Vec<String>) -> Outcome {
+    fn serve(self, materials: Materials, index: Option<PathBuf>, inputs: Devices) -> Outcome {
         let Self { store, seed, trigger, lsl, server, .. } = self;
         let kept = format!("the study is kept in {}; press Ctrl-C to stop", store.display());
-        let (listener, devices) = (server.listen()?, Devices { pressure, trigger, lsl });
+        let (listener, devices) = (server.listen()?, Devices { trigger, lsl, ..inputs });
         let study = studies::Study::open(Options { materials, store, seed, index, devices })?;
         if study.has_new_protocol()? {
             report_note("this protocol is not the last participant's; it applies to new ones only");
@@ -104,10 +114,4 @@ impl StudyFlags {
         server.announce(&listener, &kept);
         Ok(study.serve(listener, |message| report_error(message))?)
     }
-}
-
-fn export(store: &Path, out: &Path) -> Outcome {
-    studies::export(store, out)?.notes.iter().for_each(report_note);
-    say(format_args!("Open {}", out.join("report.html").display()));
-    Ok(())
 }

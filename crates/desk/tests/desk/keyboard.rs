@@ -94,3 +94,10 @@ fn blocks_share_the_keystrokes_out_and_skip_idle_time() {
     let found: Vec<_> = blocks.iter().map(|block| (block.start_s, block.keystrokes)).collect();
     assert_eq!(found, [(0.0, 2), (10.0, 1), (1e9, 1)]);
 }
+
+#[test]
+fn windows_step_evenly_and_leap_over_idle_time() {
+    let log = keys("+a 0, +b 12, +c 1e9");
+    let starts = Vec::from_iter(log.windows(10.0, 5.0).map(|span| span.start));
+    assert_eq!(starts, [0.0, 5.0, 10.0, 15.0, 1e9 - 5.0]);
+}

@@ -42,7 +42,7 @@ pub struct Model {
 }
 
 /// One person's treatment and standard deviation for each of a model's channels.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Calibration(Vec<(Treatment, f64)>);
 
 impl Model {

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use frisson_desk::{Block, Feature};
 use frisson_report::text::counted;
 use frisson_table::Table;
+use serde_json::json;
 
 use super::{Cutting, Detail, Loaded, load, problems};
 use crate::{
     Error, Results,
-    formats::{self, ReadOptions},
+    eda::columns,
+    formats::{self, ReadOptions, Source},
     progress::Progress,
+    results::{digests, provenance},
 };
-use crate::{eda::columns, formats::Source};
 
 impl Loaded {
     /// A row for each block, saying whose it is and when.
@@ -57,6 +59,10 @@ pub fn features(
     Ok(Results {
         findings: vec![format!("Measured {}.", counted(table.rows(), "block"))],
         tables: vec![table],
+        provenance: Some(provenance(
+            json!({"cutting": cutting, "detail": detail}),
+            &digests(loaded.files)?,
+        )),
         problems: problems(&loaded.failures),
         is_private: true,
         ..Results::default()

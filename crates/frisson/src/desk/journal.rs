@@ -1,23 +1,24 @@
 //! What the recorder keeps and writes. It knows no device and no clock of its own.
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, ops::Range, path::Path};
 
 use frisson_desk::{
     Block, Detail, Device, Event, Extractor, LOAD_WINDOW_S, LONGEST_HOLE_S, Log, Period,
 };
 use frisson_devices::pressure::{Health, Update};
-use jiff::ZonedDateTime;
+use jiff::{SignedDuration, ZonedDateTime};
 
 use super::{
-    Recording, private, raw,
+    Recording,
+    lines::Lines,
+    private, raw,
     saved::{self, Saved},
 };
 use crate::{Error, formats::desk::BLOCKS_SUFFIX};
+
+/// A span is summed up this long after its end, when its last keys have come up and their pressure
+/// has arrived. It then equals the same span of the whole log.
+pub(crate) const SETTLING_S: f64 = 2.5;
 
 /// Something that the person at the desk should be told.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,27 +27,6 @@ pub enum Notice {
     Lost(Device),
     /// They are back, after a gap of so many seconds.
     Back(Device, f64),
-    /// A block is complete.
-    Block(Block),
-}
-
-/// A file that grows by whole lines.
-struct Lines {
-    path: PathBuf,
-    file: File,
-    pending: String,
-}
-
-impl Lines {
-    fn create(folder: &Path, name: String, header: &str) -> Result<Self, Error> {
-        let path = folder.join(name);
-        Ok(Self { file: private::create_file(&path)?, path, pending: header.into() })
-    }
-
-    fn flush(&mut self) -> Result<(), Error> {
-        let lines = std::mem::take(&mut self.pending);
-        self.file.write_all(lines.as_bytes()).map_err(Error::io(&self.path))
-    }
 }
 
 #[derive(Default)]
@@ -64,7 +44,7 @@ pub(super) struct Journal {
     raw: Option<Lines>,
     streams: BTreeMap<Device, Stream>,
     pub health: BTreeMap<Device, Health>,
-    started_s: f64,
+    pub started_s: f64,
     block_start_s: f64,
     block_time: ZonedDateTime,
     /// When it started or last resumed. Infinite while it is paused.
@@ -84,7 +64,7 @@ impl Journal {
         let create = |is_wanted: bool, suffix: &str, header: &str| {
             let folder = recording.out.as_ref().filter(|_| is_wanted);
             folder
-                .map(|folder| Lines::create(folder, format!("{name}{suffix}"), header))
+                .map(|folder| Lines::create(&folder.join(format!("{name}{suffix}")), header))
                 .transpose()
         };
         recording.out.as_deref().map(private::create_folder).transpose()?;
@@ -143,7 +123,7 @@ impl Journal {
             event.time_s =
                 self.log.events.last().map_or(event.time_s, |last| last.time_s.max(event.time_s));
             if let Some(lines) = &mut self.raw {
-                lines.pending += &raw::event_row(&event);
+                lines.push(&raw::event_row(&event));
             }
             self.log.events.push(event);
         }
@@ -161,7 +141,7 @@ impl Journal {
         stream.latest_s = reading.time_s;
         if reading.time_s >= self.listening_since_s {
             if let Some(lines) = &mut stream.raw {
-                lines.pending += &raw::reading_row(&reading);
+                lines.push(&raw::reading_row(&reading));
             }
             self.log.readings_mut(device).push(reading);
         }
@@ -175,56 +155,54 @@ impl Journal {
 
     /// Closes any block that is due, and hands everything to the system.
     pub(super) fn advance(&mut self, now_s: f64) -> Result<Vec<Notice>, Error> {
-        while now_s >= self.block_start_s + self.recording.block_s {
-            self.close_block(self.block_start_s + self.recording.block_s)?;
+        while now_s - SETTLING_S >= self.block_end_s() {
+            self.close_block(self.block_end_s(), now_s)?;
         }
         let pressure = self.streams.values_mut().map(|stream| &mut stream.raw);
         pressure.chain([&mut self.raw]).flatten().try_for_each(Lines::flush)?;
         Ok(std::mem::take(&mut self.notices))
     }
 
-    pub(super) fn finish(mut self, now_s: f64) -> Result<Vec<Notice>, Error> {
+    pub(super) fn finish(mut self, now_s: f64) -> Result<(), Error> {
         self.mark(Period::RECORDING, false, now_s);
-        let mut notices = self.advance(now_s)?;
-        if now_s > self.block_start_s {
-            self.close_block(now_s)?;
+        self.advance(now_s)?;
+        while now_s > self.block_start_s {
+            self.close_block(self.block_end_s().min(now_s), now_s)?;
         }
-        notices.append(&mut self.notices);
-        Ok(notices)
+        Ok(())
     }
 
-    /// The features of the block's length of time that ends now.
-    pub(super) fn trailing_block(&self, now_s: f64) -> Block {
-        self.block((now_s - self.recording.block_s).max(self.started_s), now_s)
+    /// The features of a span that is no longer than a block, and has only just settled.
+    pub(super) fn block(&self, span_s: Range<f64>, detail: Detail) -> Block {
+        Extractor::new(&self.log, &self.recording.settings).block(span_s, detail)
     }
 
-    fn block(&self, start_s: f64, end_s: f64) -> Block {
-        Extractor::new(&self.log, &self.recording.settings).block(start_s..end_s, Detail::Private)
+    fn block_end_s(&self) -> f64 {
+        self.block_start_s + self.recording.block_s
     }
 
-    fn close_block(&mut self, end_s: f64) -> Result<(), Error> {
-        let saved = Saved {
-            version: saved::VERSION,
-            time: self.block_time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
-            settings: self.recording.settings,
-            links: self.health.clone(),
-            block: self.block(self.block_start_s, end_s),
-        };
-        if let Some(lines) = &mut self.blocks {
-            lines.pending = serde_json::to_string(&saved).expect("its keys are strings") + "\n";
-            lines.flush()?;
-            lines.file.sync_data().map_err(Error::io(&lines.path))?;
+    fn close_block(&mut self, end_s: f64, now_s: f64) -> Result<(), Error> {
+        if let Some(mut lines) = self.blocks.take() {
+            let saved = Saved {
+                version: saved::VERSION,
+                time: saved::iso(&self.block_time),
+                settings: self.recording.settings,
+                links: self.health.clone(),
+                block: self.block(self.block_start_s..end_s, Detail::Private),
+            };
+            lines.push(&(serde_json::to_string(&saved).expect("its keys are strings") + "\n"));
+            self.blocks.insert(lines).sync()?;
         }
-        self.notices.push(Notice::Block(saved.block));
-        self.log.forget_before(self.block_start_s - LOAD_WINDOW_S);
-        (self.block_start_s, self.block_time) = (end_s, ZonedDateTime::now());
+        self.log.forget_before(self.block_start_s - LOAD_WINDOW_S - SETTLING_S);
+        self.block_start_s = end_s;
+        self.block_time = &ZonedDateTime::now() - SignedDuration::from_secs_f64(now_s - end_s);
         Ok(())
     }
 
     fn mark(&mut self, name: &str, begins: bool, time_s: f64) -> bool {
         let is_change = self.log.mark(name, begins, time_s);
         if let Some(lines) = self.raw.as_mut().filter(|_| is_change) {
-            lines.pending += &raw::mark_row(name, begins, time_s);
+            lines.push(&raw::mark_row(name, begins, time_s));
         }
         is_change
     }
@@ -260,10 +238,12 @@ mod tests {
         journal.event(key(0.025, "KeyC"));
         journal.update(Device::Mouse, Update::Lost);
         journal.update(Device::Mouse, reading(2.02));
-        let notices = journal.finish(3.0).unwrap();
+        let notices = journal.advance(3.0).unwrap();
+        journal.finish(3.0).unwrap();
 
-        assert_eq!(notices[..2], [Notice::Lost(Device::Mouse), Notice::Back(Device::Mouse, 2.0)]);
-        let Notice::Block(block) = &notices[2] else { panic!("{notices:?}") };
+        assert_eq!(notices, [Notice::Lost(Device::Mouse), Notice::Back(Device::Mouse, 2.0)]);
+        let saved = saved::read(&scratch.path().join("day.blocks.jsonl"), &recording.settings);
+        let block = saved.unwrap().remove(0).block;
         assert_eq!((block.keystrokes, block.paused_s, block.mouse_gap_s), (1, 0.015, 2.0));
         let rows = |name| std::fs::read_to_string(scratch.path().join(name)).unwrap();
         let events = "0.0000,begin,recording,,\n0.0100,down,KeyA,,\n0.0150,begin,paused,,\n\
@@ -273,34 +253,50 @@ mod tests {
         assert!(Journal::open(&recording, &[], 0.0).is_err(), "a recording is never overwritten");
     }
 
-    #[test]
-    fn memory_is_flat_over_a_simulated_eight_hour_day() {
-        let plan = Plan { writing_s: 570.0, ..Plan::default() };
-        let work = plan.log(plan.sittings().unwrap()[0]);
-        let mut journal = Journal::open(&Recording::default(), &Device::ALL, 0.0).unwrap();
-        let mut sizes = Vec::new();
-        for start_s in (0..48).map(|block| f64::from(block) * 600.0) {
-            for Event { time_s, action } in work.events.iter().cloned() {
-                journal.event(Event { time_s: start_s + time_s, action });
-            }
-            for (device, readings) in Device::ALL.into_iter().zip([&work.keyboard, &work.mouse]) {
-                for &Reading { time_s, counts } in readings {
-                    journal.update(
-                        device,
-                        Update::Reading(Reading { time_s: start_s + time_s, counts }),
-                    );
-                }
-            }
-            let notices = journal.advance(start_s + 600.0).unwrap();
-            assert!(matches!(&notices[..], [Notice::Block(block)] if block.features.len() == 20));
-            let Log { events, periods, keyboard, mouse } = &journal.log;
-            sizes.push([
-                events.capacity(),
-                periods.capacity(),
-                keyboard.capacity(),
-                mouse.capacity(),
-            ]);
+    /// Feeds a span of a log that repeats every ten minutes.
+    fn feed(journal: &mut Journal, work: &Log, span_s: Range<f64>) {
+        let lap_s = (span_s.start / 600.0).floor() * 600.0;
+        let is_due = |time_s: f64| span_s.contains(&(lap_s + time_s));
+        for Event { time_s, action } in work.events.iter().filter(|it| is_due(it.time_s)) {
+            journal.event(Event { time_s: lap_s + time_s, action: action.clone() });
         }
-        assert_eq!(sizes[3], sizes[47]);
+        for (device, readings) in Device::ALL.into_iter().zip([&work.keyboard, &work.mouse]) {
+            for &Reading { time_s, counts } in readings.iter().filter(|it| is_due(it.time_s)) {
+                journal.update(device, Update::Reading(Reading { time_s: lap_s + time_s, counts }));
+            }
+        }
+        journal.advance(span_s.end).unwrap();
+    }
+
+    fn work() -> Log {
+        let plan = Plan { writing_s: 570.0, ..Plan::default() };
+        Log { periods: Vec::new(), ..plan.log(plan.sittings().unwrap()[0]) }
+    }
+
+    #[test]
+    fn a_span_that_has_just_settled_has_the_features_of_the_whole_log() {
+        let (work, recording) = (work(), Recording { block_s: 60.0, ..Recording::default() });
+        let whole = Extractor::new(&work, &recording.settings);
+        let mut journal = Journal::open(&recording, &Device::ALL, 0.0).unwrap();
+        for now_s in (1..=85).map(|step| f64::from(step) * 7.0) {
+            feed(&mut journal, &work, now_s - 7.0..now_s);
+            let span_s = now_s - SETTLING_S - 60.0..now_s - SETTLING_S;
+            let live = journal.block(span_s.clone(), Detail::Full);
+            assert_eq!(live.features, whole.block(span_s, Detail::Full).features, "at {now_s} s");
+        }
+    }
+
+    #[test]
+    fn memory_is_flat_over_a_simulated_day() {
+        let work = work();
+        let mut journal = Journal::open(&Recording::default(), &Device::ALL, 0.0).unwrap();
+        let size_after = |lap: u32| {
+            let start_s = f64::from(lap) * 600.0;
+            feed(&mut journal, &work, start_s..start_s + 600.0);
+            let Log { events, periods, keyboard, mouse } = &journal.log;
+            [events.capacity(), periods.capacity(), keyboard.capacity(), mouse.capacity()]
+        };
+        let sizes = Vec::from_iter((0..144).map(size_after));
+        assert_eq!(sizes[5], sizes[143]);
     }
 }

@@ -1,5 +1,7 @@
 //! From raw logs and recorded blocks to blocks.
 
+use std::path::PathBuf;
+
 use frisson_desk::{Block, Detail, Extractor, OutOfRange, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,8 @@ pub struct Recorded {
 pub struct Loaded {
     /// The recordings that were read.
     pub recordings: Vec<Recorded>,
+    /// Their files.
+    pub files: Vec<PathBuf>,
     /// The name of each of the others, and what is wrong with it.
     pub failures: Vec<(String, Error)>,
 }
@@ -54,7 +58,10 @@ pub fn load(
     let mut loaded = Loaded::default();
     for (desk, outcome) in sources.iter().zip(batch::map(sources.len(), progress, name, read)?) {
         match outcome {
-            Ok(blocks) => loaded.recordings.push(Recorded { source: desk.source.clone(), blocks }),
+            Ok(blocks) => {
+                loaded.recordings.push(Recorded { source: desk.source.clone(), blocks });
+                loaded.files.extend([&desk.source.path].into_iter().chain(&desk.pressure).cloned());
+            }
             Err(error) => loaded.failures.push((desk.source.name.clone(), error)),
         }
     }

@@ -1,11 +1,12 @@
 //! The recorder: the desktop's events and the pressure sensors, on one clock.
 
 use std::{
+    ops::Range,
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use frisson_desk::{Block, Device, OutOfRange, Settings};
+use frisson_desk::{Block, Detail, Device, OutOfRange, Settings};
 use frisson_devices::{
     Clock,
     capture::{Capture, Desktop},
@@ -41,6 +42,14 @@ impl Default for Recording {
     }
 }
 
+impl Recording {
+    /// Confirms that every setting is in its range.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        self.settings.check()?;
+        OutOfRange::check("the block length in seconds", self.block_s, 5.0..=3600.0)
+    }
+}
+
 /// A recording under way.
 ///
 /// It is for people who have agreed to be measured: whatever drives it must show that it runs,
@@ -50,7 +59,6 @@ pub struct Recorder {
     capture: Capture,
     links: Vec<Link>,
     journal: Journal,
-    started_s: f64,
 }
 
 impl Recorder {
@@ -59,15 +67,13 @@ impl Recorder {
 
     /// Connects to everything, and only then creates the files.
     pub fn start(recording: &Recording, desktop: &Desktop) -> Result<Self, Error> {
-        recording.settings.check()?;
-        OutOfRange::check("the block length in seconds", recording.block_s, 5.0..=3600.0)?;
+        recording.check()?;
         let clock = Clock::start();
         let links = Link::connect_all(&recording.ports, clock)?;
         let capture = Capture::start(desktop, clock)?;
-        let (devices, started_s) =
-            (links.iter().map(Link::device).collect::<Vec<_>>(), clock.now_s());
-        let journal = Journal::open(recording, &devices, started_s)?;
-        Ok(Self { clock, capture, links, journal, started_s })
+        let devices = Vec::from_iter(links.iter().map(Link::device));
+        let journal = Journal::open(recording, &devices, clock.now_s())?;
+        Ok(Self { clock, capture, links, journal })
     }
 
     /// Takes in what has come and writes what is due. After an error, [`Self::finish`] still
@@ -86,7 +92,7 @@ impl Recorder {
     }
 
     /// Stops, and saves the block in progress.
-    pub fn finish(mut self) -> Result<Vec<Notice>, Error> {
+    pub fn finish(mut self) -> Result<(), Error> {
         // A desktop that is gone has nothing more to give, and must not cost the last block.
         self.take_in().ok();
         self.journal.finish(self.clock.now_s())
@@ -99,7 +105,7 @@ impl Recorder {
 
     /// How long it has run, pauses included.
     pub fn elapsed_s(&self) -> f64 {
-        self.clock.now_s() - self.started_s
+        self.clock.now_s() - self.journal.started_s
     }
 
     /// Each pressure device, with its health unless it is lost.
@@ -113,9 +119,14 @@ impl Recorder {
         self.journal.paths()
     }
 
-    /// The features of the latest block's length of time, for a rolling estimate.
-    pub fn trailing_block(&self) -> Block {
-        self.journal.trailing_block(self.clock.now_s())
+    /// The time on its clock.
+    pub(crate) fn now_s(&self) -> f64 {
+        self.clock.now_s()
+    }
+
+    /// The features of a span that is no longer than a block, and has only just settled.
+    pub(crate) fn block(&self, span_s: Range<f64>, detail: Detail) -> Block {
+        self.journal.block(span_s, detail)
     }
 
     fn take_in(&mut self) -> Result<(), Error> {

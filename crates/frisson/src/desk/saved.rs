@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use frisson_desk::{Block, Device, Settings};
 use frisson_devices::pressure::Health;
+use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, formats};
@@ -18,6 +19,11 @@ pub(super) struct Saved {
     pub settings: Settings,
     pub links: BTreeMap<Device, Health>,
     pub block: Block,
+}
+
+/// A time to the second, with its offset.
+pub(crate) fn iso(time: &ZonedDateTime) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
 
 /// Reads a file of blocks, which must have been recorded with these settings.

@@ -3,6 +3,7 @@
 pub mod eda;
 mod printer;
 mod speed;
+pub mod stress;
 
 pub use printer::{Delivery, Printer};
 pub use speed::Speed;

@@ -4,6 +4,7 @@ mod labels;
 mod page;
 mod predict;
 mod tables;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -14,10 +15,10 @@ pub use frisson_stress::{
 };
 use frisson_stress::{Study, Trial, Watcher};
 pub use labels::Labelling;
-pub use page::trust;
 pub use predict::predict;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+pub use words::trust;
 
 use crate::{
     Error, Results,
@@ -74,13 +75,9 @@ impl Labelled {
             in_manifest(formats::Error::invalid(cause.to_string() + &unread.collect::<String>()))
         })?;
         let is_simulated = sources.iter().any(|desk| desk.source.column("simulated") == Some("1"));
-        let failures = loaded.failures;
-        let read = sources
-            .into_iter()
-            .filter(|desk| failures.iter().all(|(name, _)| *name != desk.source.name));
-        let files = read.flat_map(|desk| [desk.source.path].into_iter().chain(desk.pressure));
-        let files =
-            manifest.is_file().then(|| manifest.to_owned()).into_iter().chain(files).collect();
+        let listing = manifest.is_file().then(|| manifest.to_owned());
+        let (files, failures) =
+            (listing.into_iter().chain(loaded.files).collect(), loaded.failures);
         Ok(Self { job: job.clone(), study, is_simulated, files, unlabelled, failures })
     }
 

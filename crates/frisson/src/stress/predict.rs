@@ -5,13 +5,16 @@ use std::{collections::HashMap, path::PathBuf};
 use frisson_desk::Block;
 use frisson_report::text::counted;
 use frisson_stress::{Model, THRESHOLD, Unfit};
+use serde_json::json;
 
 use super::trust;
 use crate::{
     Error, Results,
     desk::{self, Cutting},
     formats::{self, ReadOptions, Source},
+    hash,
     progress::Progress,
+    results::{digests, provenance},
 };
 
 /// Applies a model to logs, recorded blocks, folders or manifests. Raw logs are cut into blocks of
@@ -71,10 +74,13 @@ pub fn predict(
             "Its permutation p-value",
             verdicts.iter().map(|_| held_out.p_value),
         );
+    let digest = hash::of_bytes(model.to_json().as_bytes());
+    let settings = json!({"cutting": cutting, "model": {"sha256": digest}});
     let judged = probabilities().flatten().count();
     let blocks = counted(verdicts.len(), "block");
     Ok(Results {
         tables: vec![loaded.carried(table)],
+        provenance: Some(provenance(settings, &digests(loaded.files)?)),
         findings: vec![format!("{judged} of {blocks} have a verdict."), trust(&held_out)],
         problems: desk::problems(&loaded.failures),
         is_private: true,

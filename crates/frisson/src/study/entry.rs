@@ -6,6 +6,7 @@ use frisson_desk::Device;
 use serde::{Deserialize, Serialize};
 
 use super::{Offer, Task, trials::Trial};
+use crate::relevance::Calibration;
 
 /// One thing that happened. Times are on the study's clock, in seconds since 1970.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,16 @@ pub enum Content {
     Description(Description),
     /// The server chose an abstract.
     Offered(Offer),
+    /// The server fixed the person's scale, for its relevance model.
+    Calibrated {
+        /// Each channel's treatment and deviation.
+        scale: Calibration,
+    },
+    /// The window after this step's rating has passed.
+    Judged {
+        /// The probability that the abstract was relevant, or why there is none.
+        relevance: Result<f64, String>,
+    },
     /// A questionnaire was answered, or an abstract rated, which ends the step.
     Answers {
         /// By the name of the question.
@@ -83,6 +94,13 @@ pub struct Description {
     pub(super) submitted: bool,
 }
 
+impl Choice {
+    /// Whether it was right, and in time.
+    pub(super) fn is_correct(&self) -> bool {
+        self.chosen.as_ref() == Some(&self.trial.answer)
+    }
+}
+
 impl Content {
     /// Whether the participant moves on to the next step.
     pub fn ends_step(&self) -> bool {
@@ -96,7 +114,7 @@ impl Content {
         match (self, task) {
             (Self::Answers { .. }, Abstract(_)) => self.rating().is_some(),
             (Self::Answers { .. }, _) => is_form,
-            (Self::Done, _) => !is_form && !matches!(task, Query | Abstract(_)),
+            (Self::Done, _) => !is_form && !matches!(task, Query | Abstract(_) | DayOver),
             (Self::Query { .. }, Query) | (Self::Description(_), Writing) => true,
             (Self::Choice(_), Stroop | Writing) | (Self::Shown | Self::Input { .. }, _) => true,
             _ => false,
@@ -138,6 +156,14 @@ pub(super) fn descriptions(entries: &[Entry]) -> Vec<&Description> {
 pub(super) fn offer(entries: &[Entry]) -> Option<&Offer> {
     entries.iter().find_map(|entry| match &entry.content {
         Content::Offered(offer) => Some(offer),
+        _ => None,
+    })
+}
+
+/// What the relevance model made of a step.
+pub(super) fn relevance(entries: &[Entry]) -> Option<&Result<f64, String>> {
+    entries.iter().find_map(|entry| match &entry.content {
+        Content::Judged { relevance } => Some(relevance),
         _ => None,
     })
 }

@@ -6,6 +6,8 @@
 
 mod entry;
 mod export;
+mod feedback;
+mod materials;
 mod participant;
 mod protocol;
 mod screen;
@@ -13,8 +15,10 @@ mod selection;
 mod trials;
 
 pub use entry::{Content, Entry};
-pub use export::{Export, Exported};
+pub use export::Export;
+pub use feedback::{Amplifier, Feedback};
+pub use materials::Materials;
 pub use participant::{Block, Participant, Step, Task};
-pub use protocol::{Kind, Materials, Protocol};
+pub use protocol::{Kind, Protocol};
 pub use screen::Screen;
 pub use selection::Offer;

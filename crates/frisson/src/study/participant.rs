@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Materials, Protocol,
+    Feedback, Materials, Protocol,
     protocol::{Design, StressDesign},
 };
 use crate::{Error, hash};
@@ -22,6 +22,8 @@ pub struct Participant {
     pub stress_first: bool,
     /// The lab's pictures that they will see, in order; none if drawings stand in.
     pub pictures: Vec<String>,
+    /// The SHA-256 of the relevance model that re-ranks their results, if one does.
+    pub model: Option<String>,
     /// The protocol as it then was.
     pub protocol: Protocol,
 }
@@ -115,6 +117,7 @@ impl Participant {
             seed,
             stress_first,
             pictures,
+            model: materials.feedback.as_ref().map(Feedback::digest),
             protocol: materials.protocol.clone(),
         })
     }

@@ -2,17 +2,17 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
     ops::RangeInclusive,
-    path::{Path, PathBuf},
 };
 
-use frisson_formats::{Error, read_small};
+use frisson_formats::Error;
 use serde::{Deserialize, Serialize};
-use toml::{Table, Value};
 
+use super::feedback::tape::KEPT_S;
+
+/// It leaves room on the tape for gaps.
+const LONGEST_CALIBRATION_S: f64 = 0.8 * KEPT_S;
 const VERSION: u32 = 1;
-const PICTURE_EXTENSIONS: [&str; 5] = ["jpg", "jpeg", "png", "webp", "gif"];
 
 /// Which experiment.
 #[derive(
@@ -86,9 +86,11 @@ pub(super) struct SearchDesign {
     pub random: usize,
     pub snippet_words: usize,
     pub mu: f64,
+    pub calibration_s: f64,
 }
 
-/// A scale if it has `points`, a choice if it has `options`, and otherwise free text.
+/// A scale if it has `points`, a choice if it has `options`, a number if it has a `range`, and
+/// otherwise free text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Question {
@@ -99,6 +101,7 @@ pub(super) struct Question {
     pub points: Option<u8>,
     #[serde(default)]
     pub ends: [String; 2],
+    pub range: Option<[f64; 2]>,
     pub manikin: Option<Manikin>,
 }
 
@@ -107,85 +110,6 @@ pub(super) struct Question {
 pub(super) enum Manikin {
     Valence,
     Arousal,
-}
-
-/// A protocol, with the files that it names.
-#[derive(Debug, Clone)]
-pub struct Materials {
-    /// The protocol.
-    pub protocol: Protocol,
-    /// The lab's pictures by name; none if drawn ones stand in.
-    pub pictures: BTreeMap<String, PathBuf>,
-    /// The film for the break.
-    pub video: Option<PathBuf>,
-}
-
-impl Materials {
-    /// Reads a protocol file. What it leaves out, or everything if there is none, is the paper's.
-    pub fn load(kind: Kind, file: Option<&Path>) -> Result<Self, Error> {
-        let Some(file) = file else { return Self::parse(kind, "", Path::new("")) };
-        let folder = file.parent().unwrap_or(file);
-        Self::parse(kind, &read_small(file)?, folder).map_err(|error| error.in_file(file))
-    }
-
-    pub(super) fn parse(kind: Kind, text: &str, folder: &Path) -> Result<Self, Error> {
-        let invalid = |error: toml::de::Error| Error::invalid(error.to_string().trim_end());
-        let mut fields: Table = kind.default_protocol().parse().map_err(invalid)?;
-        overlay(&mut fields, text.parse().map_err(invalid)?, kind)?;
-        let protocol: Protocol = fields.try_into().map_err(invalid)?;
-        protocol.check()?;
-
-        let (mut pictures, mut video) = (BTreeMap::new(), None);
-        if let Design::Stress(design) = &protocol.design {
-            if !design.pictures.is_empty() {
-                pictures = pictures_in(&folder.join(&design.pictures), design.pictures_needed())?;
-            }
-            video = (!design.break_video.is_empty()).then(|| folder.join(&design.break_video));
-        }
-        match video.as_ref().filter(|video| !video.is_file()) {
-            Some(video) => Err(Error::invalid(format!("there is no {}", video.display()))),
-            None => Ok(Self { protocol, pictures, video }),
-        }
-    }
-}
-
-fn overlay(defaults: &mut Table, given: Table, kind: Kind) -> Result<(), Error> {
-    for (key, value) in given {
-        let refusal = |fault: String| {
-            Error::invalid(format!("`{key}` {fault}; see `frisson study protocol {kind}`"))
-        };
-        match (defaults.get_mut(&key), value) {
-            (None, _) => {
-                return Err(refusal("is no setting of this study, or is misplaced".into()));
-            }
-            (Some(Value::Table(inner)), Value::Table(given)) => overlay(inner, given, kind)?,
-            (Some(_), Value::Integer(..0)) => return Err(refusal("cannot be negative".into())),
-            (Some(slot @ Value::Float(_)), Value::Integer(whole)) => *slot = (whole as f64).into(),
-            (Some(slot), value) if slot.same_type(&value) => *slot = value,
-            (Some(slot), _) => return Err(refusal(format!("must be of type {}", slot.type_str()))),
-        }
-    }
-    Ok(())
-}
-
-fn pictures_in(folder: &Path, needed: usize) -> Result<BTreeMap<String, PathBuf>, Error> {
-    let refusal = |fault: String| Error::invalid(format!("pictures: {} {fault}", folder.display()));
-    let entries =
-        fs::read_dir(folder).map_err(|cause| refusal(format!("is unreadable: {cause}")))?;
-    let picture = |entry: fs::DirEntry| {
-        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
-        let extension = name.rsplit_once('.')?.1.to_lowercase();
-        PICTURE_EXTENSIONS.contains(&&*extension).then(|| (name, entry.path()))
-    };
-    let pictures: BTreeMap<_, _> = entries.flatten().filter_map(picture).collect();
-    if pictures.len() < needed {
-        return Err(refusal(format!(
-            "has {} JPEG, PNG, WebP or GIF files, and {needed} are needed so that none is \
-             repeated; add more, or lower `days` or `pictures_per_block`",
-            pictures.len()
-        )));
-    }
-    Ok(pictures)
 }
 
 impl Protocol {
@@ -205,7 +129,7 @@ impl Protocol {
         self.check()
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), Error> {
         within("version", self.version.into(), VERSION.into()..=VERSION.into())?;
         let mut questions: Vec<&Question> = self.background.iter().collect();
         match &self.design {
@@ -225,6 +149,7 @@ impl Protocol {
                 within("ranked", design.ranked as f64, 1.0..=50.0)?;
                 within("random", design.random as f64, 0.0..=50.0)?;
                 within("snippet_words", design.snippet_words as f64, 1.0..=1000.0)?;
+                within("calibration_s", design.calibration_s, 1.0..=LONGEST_CALIBRATION_S)?;
                 frisson_search::Smoothing::new(design.mu)
                     .map_err(|error| Error::invalid(error.to_string()))?;
             }
@@ -248,24 +173,4 @@ fn within(name: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Erro
     let (low, high) = (range.start(), range.end());
     let refusal = || Error::invalid(format!("{name} is {value}, and must be from {low} to {high}"));
     range.contains(&value).then_some(()).ok_or_else(refusal)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_slip_in_a_protocol_is_named() {
-        for (text, named) in [
-            ("[stress]\nstrop_s = 3", "`strop_s` is no setting"),
-            ("[search]\nqueries = 3", "`search` is no setting"),
-            ("[stress]\ndays = 'four'", "`days` must be of type integer"),
-            ("[stress]\nanswer_s = nan", "answer_s is NaN"),
-            ("[stress]\npictures = 'src'", "has 0 JPEG"),
-            ("[stress]\n\ndays 4", "line 3"),
-        ] {
-            let error = Materials::parse(Kind::Stress, text, Path::new("")).unwrap_err();
-            assert!(error.to_string().contains(named), "{error}");
-        }
-    }
 }

@@ -11,6 +11,16 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export type Attributes = Record<string, string | number>;
+
+/** Makes an SVG element. */
+export function shape(tag: string, attributes: Attributes, ...children: Child[]): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
 export function byId(id: string): HTMLElement {
   const found = document.getElementById(id);
   if (!found) throw new Error(`The page has no element #${id}`);

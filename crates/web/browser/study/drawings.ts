@@ -1,13 +1,5 @@
 // Manikins, and the pictures that stand in for a lab's own.
-
-type Attributes = Record<string, string | number>;
-
-function shape(tag: string, attributes: Attributes, ...children: SVGElement[]): SVGElement {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
+import { type Attributes, shape } from "../shared/dom";
 
 function path(d: string, fill = "none", more: Attributes = {}): SVGElement {
   return shape("path", { d, fill, ...more });

@@ -3,7 +3,6 @@ import { button, byId, element, swatch } from "../shared/dom";
 import { json, messageOf, request } from "../shared/server";
 import { dialog, poll, table } from "../shared/widgets";
 import { card, submit } from "./forms";
-import { now, post, setClock, withdraw } from "./link";
 import type { Overview, Progress } from "./screen";
 
 const people = element("div");
@@ -11,7 +10,8 @@ const devices = element("div");
 const advice = element("p", { className: "advice", role: "status" });
 let drawn = "";
 
-export function supervise(overview: Overview): void {
+export async function supervise(): Promise<void> {
+  const overview = await json<Overview>("overview");
   const code = element("input", { ariaLabel: "Participant's code", placeholder: "P01" });
   const enrolment = element("form", { className: "query" }, code, submit("Enrol"));
   enrolment.onsubmit = (event) => {
@@ -27,6 +27,12 @@ export function supervise(overview: Overview): void {
     element("h1", {}, `The ${overview.kind} study`),
     card(element("h2", {}, "Participants"), people, enrolment, advice),
     card(element("h2", {}, "Devices"), devices),
+    card(
+      element("h2", {}, "Export"),
+      element("p", { className: "muted" }, "At any time, in another terminal:"),
+      element("code", {}, "frisson study export --out export --store STORE"),
+      element("p", { className: "muted" }, `STORE is ${overview.store}`),
+    ),
   );
   draw(overview);
   poll(new AbortController().signal, refresh);
@@ -41,7 +47,7 @@ async function refresh(): Promise<void> {
   }
 }
 
-function act(change: () => Promise<void>): void {
+function act(change: () => Promise<unknown>): void {
   advice.textContent = "";
   change().then(refresh, (error: unknown) => (advice.textContent = messageOf(error)));
 }
@@ -70,29 +76,28 @@ function draw({ kind, participants, devices: statuses }: Overview): void {
 
 function whereabouts({ at, stress_first }: Progress, kind: Overview["kind"]): string {
   if (!at) return "finished";
+  if (at.task === "day_over") return `day ${at.day} is over`;
   const task = at.task.replace("_", " ");
   const first = stress_first === (at.day % 2 === 1) ? "stress" : "neutral";
   return kind === "stress" ? `day ${at.day} (${first} first): ${task}` : task;
 }
 
-function actions({ code, step, at }: Progress): HTMLElement[] {
+function actions({ code, key, step, at }: Progress): HTMLElement[] {
   const remove = button(() => confirmWithdrawal(code), "Withdraw");
   if (!at) return [remove];
   if (at.task !== "day_over") {
-    const href = `/${location.search}#${code}`;
-    return [element("a", { href, target: "_blank" }, step ? "Resume" : "Start"), remove];
+    // As a referrer, this page's address would give the participant its token.
+    const link = { href: `/participant?token=${key}`, target: "_blank", rel: "noreferrer" };
+    return [element("a", { ...link, className: "primary" }, step ? "Resume" : "Start"), remove];
   }
-  const unlock = async () => {
-    await setClock();
-    await post(code, { step, shown_s: null, time_s: now(), content: { kind: "done" } });
-  };
+  const unlock = () => request(`participants/${code}/unlock`, undefined, { method: "POST" });
   return [button(() => act(unlock), `Unlock day ${at.day + 1}`), remove];
 }
 
 function confirmWithdrawal(code: string): void {
   const confirmed = () => {
     asking.close();
-    act(() => withdraw(code));
+    act(() => request(`participants/${code}`, undefined, { method: "DELETE" }));
   };
   const warning =
     "This deletes all their data from the store, for good. Afterwards, export again into the same " +

@@ -2,8 +2,8 @@
 import { button, element } from "../shared/dom";
 import { json } from "../shared/server";
 import { manikin } from "./drawings";
-import { pathOf, withdraw } from "./link";
-import type { Question, Screen, ViewOf } from "./screen";
+import { STEP } from "./link";
+import type { Question, ViewOf } from "./screen";
 import type { Stage } from "./stage";
 
 export function card(...content: Node[]): HTMLElement {
@@ -20,11 +20,9 @@ function proceed(stage: Stage, wording: string): HTMLButtonElement {
 
 export function consent(stage: Stage): void {
   const leave = async () => {
-    // A tab that was left open must not delete what has since been done in another.
-    if ((await json<Screen>(pathOf(stage.code))).view.kind === "consent") {
-      await withdraw(stage.code);
-      stage.show(card(...stage.prose("declined")));
-    } else stage.close();
+    const isDeleted = await json<boolean>(STEP, undefined, { method: "DELETE" });
+    if (isDeleted) stage.show(card(...stage.prose("declined")));
+    else stage.close();
   };
   const decline = button(() => void leave(), stage.words("decline"));
   const choices = element("p", { className: "spread" }, decline, proceed(stage, "agree"));
@@ -50,7 +48,7 @@ export function form(stage: Stage, { title, questions }: ViewOf<"form">): void {
 
 /** A scale must be answered. Other questions are about the person, who may leave them blank. */
 function field(question: Question, at: number): HTMLElement {
-  const { text, options, points, manikin: figure } = question;
+  const { text, options, points, range, manikin: figure } = question;
   const name = `question${at}`;
   const radio = (value: string, ...label: (Node | string)[]) => {
     const properties = { type: "radio", name, value, ariaLabel: value, required: points !== null };
@@ -63,9 +61,12 @@ function field(question: Question, at: number): HTMLElement {
     const radios = Array.from({ length: points }, point);
     return element("fieldset", {}, legend, ...scale(radios, question.ends));
   }
+  const limits = range
+    ? { type: "number", step: "any", min: String(range[0]), max: String(range[1]) }
+    : { maxLength: 1000 };
   const answer = options.length
     ? element("div", { className: "options" }, ...options.map((option) => radio(option, option)))
-    : element("input", { name, ariaLabel: text, autocomplete: "off", maxLength: 1000 });
+    : element("input", { name, ariaLabel: text, autocomplete: "off", ...limits });
   return element("fieldset", {}, legend, answer);
 }
 

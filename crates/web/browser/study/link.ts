@@ -2,6 +2,8 @@
 import { json, request } from "../shared/server";
 import type { Posted } from "./screen";
 
+/** The step that the holder of the page's key is at. */
+export const STEP = "step";
 const PINGS = 4;
 
 /** What must be added to the page's clock to give the server's lies between these. */
@@ -27,17 +29,9 @@ export function sleep(seconds: number): Promise<void> {
   return new Promise((resume) => setTimeout(resume, seconds * 1000));
 }
 
-export function pathOf(code: string): string {
-  return `participants/${encodeURIComponent(code)}`;
-}
-
 /** Sends an entry at once, for when its refusal is to be shown. */
-export async function post(code: string, entry: Posted["entry"]): Promise<void> {
+export async function post(entry: Posted["entry"]): Promise<void> {
   const body = JSON.stringify({ id: crypto.randomUUID(), entry });
   const headers = { "Content-Type": "application/json" };
-  await request(pathOf(code), undefined, { method: "POST", headers, body });
-}
-
-export async function withdraw(code: string): Promise<void> {
-  await request(pathOf(code), undefined, { method: "DELETE" });
+  await request(STEP, undefined, { method: "POST", headers, body });
 }

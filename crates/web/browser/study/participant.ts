@@ -5,7 +5,7 @@ import { byId } from "../shared/dom";
 import { Outbox } from "../shared/outbox";
 import { json, messageOf } from "../shared/server";
 import { card, consent, form, reading } from "./forms";
-import { pathOf, setClock, sleep } from "./link";
+import { setClock, sleep, STEP } from "./link";
 import type { Posted, Screen, View } from "./screen";
 import { abstract, query } from "./search";
 import { Stage } from "./stage";
@@ -30,11 +30,8 @@ class Run {
   private stage?: Stage;
   private onSaved?: () => void;
 
-  constructor(
-    private readonly code: string,
-    storeId: string,
-  ) {
-    this.outbox = new Outbox(`frisson:${storeId}`, pathOf, () => this.showSaving());
+  constructor() {
+    this.outbox = new Outbox(`frisson:${location.search}`, String, () => this.showSaving());
     // A refusal means that the server is at another step, which is then fetched.
     this.outbox.onSettled = (_, step) => {
       if (step === null) this.stage?.close();
@@ -45,7 +42,7 @@ class Run {
   async step(display: HTMLElement, audio: AudioContext | null): Promise<void> {
     if (this.outbox.unsaved > 0) await new Promise<void>((saved) => (this.onSaved = saved));
     const screen = await this.fetchScreen();
-    this.stage = new Stage(this.code, screen, display, this.outbox, audio);
+    this.stage = new Stage(screen, display, this.outbox, audio);
     // The last screens lead nowhere: the experimenter starts the next day.
     if (!["day_over", "finished"].includes(screen.view.kind)) this.stage.record({ kind: "shown" });
     present(this.stage, screen.view);
@@ -56,7 +53,7 @@ class Run {
   private async fetchScreen(): Promise<Screen> {
     for (;;) {
       try {
-        const screen = await json<Screen>(pathOf(this.code));
+        const screen = await json<Screen>(STEP);
         await setClock();
         byId("trouble").textContent = "";
         return screen;
@@ -76,8 +73,8 @@ class Run {
   }
 }
 
-export function takePart(code: string, storeId: string): Promise<void> {
-  const run = new Run(code, storeId);
+export function takePart(): Promise<void> {
+  const run = new Run();
   class StepPlugin {
     static readonly info = { name: "frisson-step", version: "1", parameters: {}, data: {} };
 

@@ -6,6 +6,7 @@ export interface Question {
   options: string[];
   points: number | null;
   ends: [string, string];
+  range: [number, number] | null;
   manikin: "valence" | "arousal" | null;
 }
 
@@ -71,6 +72,7 @@ export interface Posted {
 
 export interface Progress {
   code: string;
+  key: string;
   stress_first: boolean;
   step: number;
   steps: number;
@@ -78,8 +80,8 @@ export interface Progress {
 }
 
 export interface Overview {
-  store_id: string;
   kind: "stress" | "search";
+  store: string;
   devices: { name: string; works: boolean; detail: string }[];
   participants: Progress[];
 }

@@ -15,7 +15,7 @@ export function query(stage: Stage, { is_sample }: ViewOf<"query">): void {
   const form = element("form", { className: "query" }, box, submit(stage.words("search")));
   form.onsubmit = (event) => {
     event.preventDefault();
-    post(stage.code, stage.entry({ kind: "query", text: box.value }, event)).then(
+    post(stage.entry({ kind: "query", text: box.value }, event)).then(
       () => stage.close(),
       (error: unknown) => (advice.textContent = messageOf(error)),
     );

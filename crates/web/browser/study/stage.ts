@@ -1,6 +1,6 @@
 import { element } from "../shared/dom";
 import type { Outbox } from "../shared/outbox";
-import { now } from "./link";
+import { now, STEP } from "./link";
 import type { Content, InputEvent, Posted, Screen } from "./screen";
 
 const SAVE_MS = 1000;
@@ -20,7 +20,6 @@ export class Stage {
   });
 
   constructor(
-    readonly code: string,
     private readonly screen: Screen,
     private readonly display: HTMLElement,
     private readonly outbox: Outbox<Posted>,
@@ -60,7 +59,7 @@ export class Stage {
 
   record(content: Content, cause?: Event): void {
     if (!this.isOpen()) return;
-    this.outbox.send(this.code, { id: crypto.randomUUID(), entry: this.entry(content, cause) });
+    this.outbox.send(STEP, { id: crypto.randomUUID(), entry: this.entry(content, cause) });
   }
 
   finish(content: Content = { kind: "done" }, cause?: Event): void {

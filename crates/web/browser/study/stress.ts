@@ -59,10 +59,8 @@ export async function stroop(stage: Stage, view: ViewOf<"stroop">): Promise<void
 
 export async function writing(stage: Stage, view: ViewOf<"writing">): Promise<void> {
   const { design, pictures, draft, trials } = view;
-  const ariaLabel = stage.words("description");
   const editor = element("textarea", {
     value: draft,
-    ariaLabel,
     spellcheck: false,
     maxLength: 100_000,
   });
@@ -98,7 +96,8 @@ export async function writing(stage: Stage, view: ViewOf<"writing">): Promise<vo
   };
   stage.onSave = () => save(false);
 
-  const side = element("div", {}, editor, element("p", { className: "spread" }, count, next));
+  const labelled = element("label", {}, element("p", {}, stage.words("description")), editor);
+  const side = element("div", {}, labelled, element("p", { className: "spread" }, count, next));
   stage.show(element("div", { className: "writing" }, frame, side), prompt);
   stage.finishAfter(design.writing_s);
   present();

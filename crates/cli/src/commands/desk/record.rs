@@ -9,7 +9,7 @@ use frisson::{
 
 use super::{MeasureFlags, check};
 use crate::{
-    console::Console,
+    console::{Console, Kept},
     terminal::{Outcome, say},
 };
 
@@ -58,11 +58,11 @@ impl Record {
             return check::run(&ports, duration_s);
         }
         let desktop = Desktop::current()?;
-        let console = Console::open(raw)?;
+        let console = Console::open(if raw { Kept::EveryKey } else { Kept::Averages })?;
         let recording = Recording { out, name, ports, block_s, raw, settings: measure.into() };
         let recorder = Recorder::start(&recording, &desktop)?;
         let paths: Vec<PathBuf> = recorder.paths().map(PathBuf::from).collect();
-        let outcome = console.attend(recorder, |recorder, _| recorder.elapsed_s() < duration_s);
+        let outcome = console.attend(recorder, |recorder| recorder.elapsed_s() < duration_s);
         paths.iter().for_each(|path| say(format_args!("Saved {}", path.display())));
         outcome
     }

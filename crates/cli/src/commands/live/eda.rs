@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// How often the page is brought up to date, and Ctrl-C is looked for.
-const REFRESH: Duration = Duration::from_millis(200);
+pub(super) const REFRESH: Duration = Duration::from_millis(200);
 
 /// Judge skin conductance as it arrives: artifacts, a rolling quality index and alerts
 #[derive(Debug, clap::Args)]
@@ -143,7 +143,7 @@ impl MethodFlags {
 }
 
 /// Says whether Ctrl-C has been pressed.
-fn interruption() -> Result<impl Fn() -> bool, ctrlc::Error> {
+pub(super) fn interruption() -> Result<impl Fn() -> bool, ctrlc::Error> {
     let pressed = Arc::new(AtomicBool::new(false));
     let set = pressed.clone();
     ctrlc::set_handler(move || set.store(true, Ordering::Relaxed))?;

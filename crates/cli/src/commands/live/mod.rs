@@ -3,6 +3,7 @@
 mod eda;
 mod lines;
 mod page;
+mod stress;
 
 use crate::terminal::Outcome;
 
@@ -10,12 +11,14 @@ use crate::terminal::Outcome;
 #[derive(Debug, clap::Subcommand)]
 pub enum Live {
     Eda(eda::Eda),
+    Stress(stress::Stress),
 }
 
 impl Live {
     pub fn run(self) -> Outcome {
         match self {
             Self::Eda(command) => command.run(),
+            Self::Stress(command) => command.run(),
         }
     }
 }

@@ -2,17 +2,22 @@
 
 mod check;
 mod logs;
+mod page;
 mod rows;
 mod tables;
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use frisson_report::text::counted;
-use frisson_table::{Format, Table};
+use frisson_report::text::{counted, listed};
+use frisson_table::Format;
+use serde_json::json;
 
 use self::rows::Rows;
 use super::{Entry, Kind, Participant, Step};
-use crate::{Error, desk::create_folder, output::Folder};
+use crate::{Error, Results, VERSION, desk::open_private, output::Folder};
 
 const LOGS: &str = "logs";
 
@@ -25,15 +30,6 @@ pub struct Export {
     rows: Rows,
 }
 
-/// What was exported.
-#[derive(Debug)]
-pub struct Exported {
-    /// Each table that was written, apart from the logs.
-    pub tables: Vec<Table>,
-    /// What the experimenter should know.
-    pub notes: Vec<String>,
-}
-
 /// A step that has been reached, with its entries.
 struct Visit<'a> {
     step: Step,
@@ -43,8 +39,7 @@ struct Visit<'a> {
 impl Export {
     /// Starts an export. A new folder is closed to other users, since it holds what people typed.
     pub fn new(kind: Kind, out: &Path) -> Result<Self, Error> {
-        create_folder(out)?;
-        Ok(Self { kind, folder: Folder::open(out)?, logs: Vec::new(), rows: Rows::default() })
+        Ok(Self { kind, folder: open_private(out)?, logs: Vec::new(), rows: Rows::default() })
     }
 
     /// Adds a participant, whose entries are in order of step.
@@ -64,50 +59,86 @@ impl Export {
                     .write_with(&file, |to| table.write(Format::Csv, to))?;
                 self.logs.push(file);
             }
-            self.rows.add_block(&participant, visits, format!("{LOGS}/{name}.csv"));
+            self.rows.add_block(&participant, visits, name);
         }
         self.rows.add(participant, &visits);
         Ok(())
     }
 
-    /// Writes the tables and the report, given the times of all the pulses that were sent.
-    pub fn finish(self, pulses: &[f64]) -> Result<Exported, Error> {
-        let Self { kind, folder, logs, rows } = self;
-        // An earlier export may hold the logs of someone who has withdrawn since.
-        let log_folder = Folder::at(&folder.path().join(LOGS));
-        let earlier = fs::read_dir(log_folder.path()).into_iter().flatten().flatten();
-        for name in earlier.filter_map(|entry| entry.file_name().into_string().ok()) {
-            if !logs.contains(&name) {
-                log_folder.remove(&name)?;
-            }
-        }
-
-        let mut notes = Vec::new();
+    /// Writes the tables and the report, given the times of all the pulses that were sent. It
+    /// returns them, and the report's path.
+    pub fn finish(self, pulses: &[f64]) -> Result<(Results, PathBuf), Error> {
+        self.remove_stale_logs()?;
+        let Self { kind, folder, rows, .. } = self;
         let mut tables = vec![rows.participants(kind), rows.answers(), rows.events(kind, pulses)];
-        let comparisons = check::comparisons(&rows, kind);
         if kind == Kind::Stress {
             tables.extend([rows.recordings(), rows.choices(), rows.descriptions()]);
-            if rows.unfinished_blocks > 0 {
-                let blocks = counted(rows.unfinished_blocks, "unfinished block");
-                notes.push(format!("recordings.csv leaves out {blocks}."));
-            }
-        } else if pulses.is_empty() {
-            notes.push(
-                "No pulses were sent, as there was no --trigger or --lsl. Onsets are seconds since \
-                 1970: subtract each recording's start before you analyse it."
-                    .into(),
-            );
         }
-        tables.push(check::table(&comparisons));
-        for table in &tables {
-            folder.write_table(table, Format::Csv)?;
-        }
-        let protocols = serde_json::json!({"frisson": crate::VERSION, "participants":
-            Vec::from_iter(rows.people.iter().map(|person| &person.participant))});
-        folder.write("provenance.json", format!("{protocols:#}\n"))?;
-        folder.write("report.html", check::page(kind, &comparisons, &tables[0], &notes))?;
-        Ok(Exported { tables, notes })
+        let (comparisons, notes) = (check::comparisons(&rows), notes(kind, &rows, pulses));
+        tables.push(check::table(kind, &comparisons));
+        let feedback = Vec::from_iter(rows.has_feedback().then(|| page::feedback(&rows)));
+        let participants = Vec::from_iter(rows.people.iter().map(|person| &person.participant));
+        let results = Results {
+            tables,
+            report: Some(page::report(
+                kind,
+                &rows,
+                &comparisons,
+                &[&notes[..], &feedback].concat(),
+            )),
+            provenance: Some(json!({"version": VERSION, "participants": participants})),
+            findings: [vec![summary(kind, &rows, folder.path())], feedback].concat(),
+            notes,
+            is_private: true,
+            ..Results::default()
+        };
+        let report = results.write(folder.path(), Format::Csv)?;
+        Ok((results, report))
     }
+
+    /// An earlier export may hold the logs of someone who has withdrawn since.
+    fn remove_stale_logs(&self) -> Result<(), Error> {
+        let folder = Folder::at(&self.folder.path().join(LOGS));
+        let earlier = fs::read_dir(folder.path()).into_iter().flatten().flatten();
+        for name in earlier.filter_map(|entry| entry.file_name().into_string().ok()) {
+            if !self.logs.contains(&name) {
+                folder.remove(&name)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn notes(kind: Kind, rows: &Rows, pulses: &[f64]) -> Vec<String> {
+    let unfinished = (!rows.unfinished_blocks.is_empty()).then(|| {
+        format!(
+            "recordings.csv leaves out the unfinished {}.",
+            listed(&rows.unfinished_blocks, "and")
+        )
+    });
+    let unaligned = (kind == Kind::Search && pulses.is_empty()).then(|| {
+        "No pulses were sent, as there was no --trigger or --lsl. Onsets are seconds since 1970: \
+         subtract each recording's start before you analyse it."
+            .into()
+    });
+    unfinished.into_iter().chain(unaligned).collect()
+}
+
+/// What there is, and the command that analyses it.
+fn summary(kind: Kind, rows: &Rows, out: &Path) -> String {
+    let (amount, command, table) = match kind {
+        Kind::Stress => (counted(rows.blocks.len(), "block"), "stress evaluate", "recordings.csv"),
+        Kind::Search => (
+            counted(rows.events.iter().filter(|it| it.value.rated.is_some()).count(), "rating"),
+            "relevance evaluate RECORDINGS --rating rating --events",
+            "events.csv",
+        ),
+    };
+    let (people, table) = (counted(rows.people.len(), "participant"), out.join(table));
+    format!(
+        "Exported {amount} of {people}. Next: frisson {command} {} --out results",
+        table.display()
+    )
 }
 
 impl Visit<'_> {

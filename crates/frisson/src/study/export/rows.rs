@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Visit;
+use super::{LOGS, Visit};
 use crate::study::{
     Block, Content, Offer, Participant, Step, Task,
     entry::{self, Choice, Description},
@@ -31,6 +31,8 @@ pub(super) struct Event {
     pub showings: usize,
     /// The abstract that was rated, and its rating.
     pub rated: Option<(Offer, u8)>,
+    /// The model's probability that it was relevant, or the reason for none.
+    pub relevance: Option<Result<f64, String>>,
 }
 
 #[derive(Debug, Default)]
@@ -38,7 +40,8 @@ pub(super) struct Rows {
     pub people: Vec<Person>,
     /// The log of each finished block.
     pub blocks: Vec<Row<(String, Block)>>,
-    pub unfinished_blocks: usize,
+    /// The name of each of the others.
+    pub unfinished_blocks: Vec<String>,
     /// Each question's name, and its answer.
     pub answers: Vec<Row<[String; 2]>>,
     /// Each choice, and how long it took.
@@ -49,12 +52,14 @@ pub(super) struct Rows {
 
 impl Rows {
     /// A block can be analysed once its writing is over.
-    pub fn add_block(&mut self, participant: &Participant, visits: &[Visit], log: String) {
+    pub fn add_block(&mut self, participant: &Participant, visits: &[Visit], name: String) {
         let writing =
             visits.iter().find(|it| it.step.task == Task::Writing && it.ending().is_some());
         match writing.and_then(|visit| Some((visit.step, visit.step.block?))) {
-            Some((step, block)) => self.blocks.push(Row::new(participant, step, (log, block))),
-            None => self.unfinished_blocks += 1,
+            Some((step, block)) => {
+                self.blocks.push(Row::new(participant, step, (format!("{LOGS}/{name}.csv"), block)))
+            }
+            None => self.unfinished_blocks.push(name),
         }
     }
 
@@ -88,7 +93,8 @@ impl Rows {
         if let Some((ending, shown_s)) = visit.ending().and_then(|it| Some((it, it.shown_s?))) {
             let rated = offer.cloned().zip(ending.content.rating());
             let (span, showings) = (shown_s..ending.time_s, entry::showings(entries).len());
-            self.events.push(Row::new(who, step, Event { span, showings, rated }));
+            let relevance = entry::relevance(entries).cloned();
+            self.events.push(Row::new(who, step, Event { span, showings, rated, relevance }));
         }
     }
 }

@@ -30,8 +30,16 @@ impl Rows {
         let orders = plans().map(|it| it.stress_first);
         match kind {
             Kind::Stress => table.flag("stress_first", "Whether day 1 began with stress", orders),
-            Kind::Search => table,
+            Kind::Search => table.flag(
+                "feedback",
+                "Whether a model re-ranked their results",
+                plans().map(|it| it.model.is_some()),
+            ),
         }
+    }
+
+    pub fn has_feedback(&self) -> bool {
+        self.people.iter().any(|person| person.participant.model.is_some())
     }
 
     pub fn recordings(&self) -> Table {
@@ -56,7 +64,7 @@ impl Rows {
     pub fn choices(&self) -> Table {
         let choices = || self.choices.iter().map(|row| &row.value.0);
         let trials = || choices().map(|choice| &choice.trial);
-        let correct = choices().map(|it| it.chosen.as_ref() == Some(&it.trial.answer));
+        let correct = choices().map(|it| it.is_correct());
         let taken = self.choices.iter().map(|row| &row.value);
         let taken =
             taken.map(|(choice, taken_s)| choice.chosen.as_ref().map(|_| rounded(*taken_s)));
@@ -116,7 +124,9 @@ impl Rows {
             );
         match kind {
             Kind::Search => {
-                with_ratings(table, &lines).number("reading_s", "Until rated", lengths())
+                let table =
+                    with_ratings(table, &lines).number("reading_s", "Until rated", lengths());
+                if self.has_feedback() { with_feedback(table, &lines) } else { table }
             }
             Kind::Stress => table
                 .number("duration", "Seconds that it lasted", lengths())
@@ -154,8 +164,26 @@ fn with_ratings(table: Table, lines: &[Line]) -> Table {
         .text("query", "As it was typed", text(|offer| &offer.query))
         .text("abstract", "Its id in the corpus", text(|offer| &offer.id))
         .text("source", "ranked or random", source)
-        .count("rank", "Its place among the results", rated().map(|it| it?.0.rank))
+        .count("rank", "Its place by the query alone", rated().map(|it| it?.0.rank))
         .number("score", "The log likelihood of the query", rated().map(|it| Some(it?.0.score)))
+}
+
+fn with_feedback(table: Table, lines: &[Line]) -> Table {
+    let events = || lines.iter().map(|&(_, row)| Some(&row?.value));
+    let relevances = || events().map(|event| event?.relevance.clone());
+    let rerankings = || events().map(|event| event?.rated.as_ref()?.0.reranking.as_ref());
+    let reasons = relevances().map(|it| it.and_then(Result::err).unwrap_or_default());
+    let planned = rerankings().map(|it| it.map_or(String::new(), |it| it.planned.clone()));
+    table
+        .number("live_probability", "That it was relevant", relevances().map(|it| it?.ok()))
+        .text("live_reason", "Why there is none", reasons)
+        .count(
+            "feedback_count",
+            "The probabilities that it was chosen by",
+            rerankings().map(|it| Some(it?.probabilities)),
+        )
+        .number("boost", "What they added to its score", rerankings().map(|it| Some(it?.boost)))
+        .text("planned_abstract", "What would have been shown without them", planned)
 }
 
 /// Adds the columns that say who did something, and when in their study.
