@@ -12,9 +12,9 @@ use fearless_simd_macros::simd;
 
 use crate::{
     Problem, TonicPenalty,
+    group::Group,
     lanes::{LANES, Matrix, Vector},
     model::{PRICES, STATES, entry_of_knot},
-    segments::Group,
     spline::{self, OVERLAP},
 };
 

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use crate::{
     Error, Problem, Solution,
     chain::Chain,
+    group::Group,
     lanes::{LANES, Matrix},
     model::Model,
-    segments::Group,
     step::Outlook,
 };
 

@@ -28,12 +28,14 @@ impl Kernel {
 
     /// The phasic part that a driver produces, starting from rest.
     pub fn filter(&self, driver: &[f64]) -> Vec<f64> {
+        let Self { decay, output, direct } = *self;
         let (mut slow, mut fast) = (0.0, 0.0);
-        let respond = |&input: &f64| {
-            let output = self.output[0] * slow + self.output[1] * fast + self.direct * input;
-            (slow, fast) = (self.decay[0] * slow + input, self.decay[1] * fast + input);
-            output
-        };
-        driver.iter().map(respond).collect()
+        let mut phasic = driver.to_vec();
+        for value in &mut phasic {
+            let input = *value;
+            *value = output[0] * slow + output[1] * fast + direct * input;
+            (slow, fast) = (decay[0] * slow + input, decay[1] * fast + input);
+        }
+        phasic
     }
 }

@@ -1,4 +1,6 @@
-//! Vectors of eight numbers. Narrower processors use several registers for one.
+//! Vectors of eight numbers, and the registers that they take: one, two or four.
+
+use std::ops::Range;
 
 use fearless_simd::{f64x8, prelude::*};
 
@@ -7,6 +9,24 @@ pub const LANES: usize = 8;
 
 pub type Vector<S> = f64x8<S>;
 pub type Matrix<S> = [Vector<S>; LANES];
+/// As many numbers as the processor works on at once.
+pub type Register<S> = <S as Simd>::f64s;
+
+/// The lanes of a vector that each of its registers holds.
+pub fn registers<S: Simd>() -> impl Iterator<Item = Range<usize>> {
+    let width = Register::<S>::LEN;
+    (0..LANES / width).map(move |register| register * width..(register + 1) * width)
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(vector: &Vector<S>, lanes: &Range<usize>) -> Register<S> {
+    Register::<S>::from_slice(vector.simd, &vector.as_slice()[lanes.clone()])
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(register: Register<S>, vector: &mut Vector<S>, lanes: &Range<usize>) {
+    register.store_slice(&mut vector.as_mut_slice()[lanes.clone()]);
+}
 
 /// Turns a vector for each quantity into a vector for each segment, or back.
 #[inline(always)]

@@ -8,9 +8,9 @@
 //! ```
 //!
 //! `interior_point` turns this into about a dozen least-squares problems. To solve one, time is cut
-//! at the spline's knots into segments. `segments` reduces each to eight numbers at its boundary,
-//! eight segments at once in the lanes of a vector; `chain` joins the boundaries up. Nothing is
-//! approximated, and the result is the same for any number of threads.
+//! at the spline's knots into segments. A `strand` reduces each to eight numbers at its boundary,
+//! several at once in the lanes of a register; a `group` gathers those of eight segments; and `chain`
+//! joins the boundaries up. Nothing is approximated, and any number of threads gives one result.
 //!
 //! ```
 //! use frisson_cvxeda::Problem;
@@ -23,14 +23,15 @@
 //! ```
 
 mod chain;
+mod group;
 mod interior_point;
 mod kernel;
 mod lanes;
 mod model;
 mod problem;
-mod segments;
 mod spline;
 mod step;
+mod strand;
 
 pub use lanes::LANES;
 pub use problem::{Error, Problem, Solution, TonicPenalty};

@@ -6,11 +6,12 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
 use crate::{
     Problem,
     kernel::Kernel,
-    lanes::{LANES, Vector},
+    lanes::{LANES, Register, registers},
     spline::{self, OVERLAP},
 };
 
@@ -28,24 +29,33 @@ pub const fn entry_of_knot(knot: usize) -> usize {
 pub struct Model<S: Simd> {
     pub kernel: Kernel,
     pub sparsity: f64,
-    /// For each sample of a segment, the weight in the fit of each knot's entry.
-    pub basis: Vec<[Vector<S>; OVERLAP]>,
+    /// For each strand of a group and each sample of a segment, the weight of each knot's entry.
+    pub bases: Vec<Basis<S>>,
 }
 
+pub type Basis<S> = Vec<[Register<S>; OVERLAP]>;
+
 impl<S: Simd> Model<S> {
+    #[simd]
     pub fn new(simd: S, problem: &Problem) -> Self {
-        let rotate = |values: [f64; OVERLAP]| {
-            std::array::from_fn(|entry| {
-                Vector::from_fn(simd, |lane| values[(entry + LANES - lane) % OVERLAP])
-            })
-        };
-        let basis = spline::basis(problem.knot_spacing).into_iter().map(rotate).collect();
-        Self { kernel: Kernel::new(problem.rate_hz), sparsity: problem.sparsity, basis }
+        let plain = spline::basis(problem.knot_spacing);
+        let mut bases = Vec::new();
+        for lanes in registers::<S>() {
+            let mut basis = vec![[Register::<S>::splat(simd, 0.0); OVERLAP]; plain.len()];
+            for (weights, values) in basis.iter_mut().zip(&plain) {
+                for (entry, weight) in weights.iter_mut().enumerate() {
+                    let rotated = |lane| values[(entry + LANES - lanes.start - lane) % OVERLAP];
+                    *weight = Register::<S>::from_fn(simd, rotated);
+                }
+            }
+            bases.push(basis);
+        }
+        Self { kernel: Kernel::new(problem.rate_hz), sparsity: problem.sparsity, bases }
     }
 
     /// Carries a coefficient of one entry of the boundary back by one sample.
     #[inline(always)]
-    pub fn decayed(&self, entry: usize, value: Vector<S>) -> Vector<S> {
+    pub fn decayed(&self, entry: usize, value: Register<S>) -> Register<S> {
         if STATES.contains(&entry) { value * self.kernel.decay[entry] } else { value }
     }
 }

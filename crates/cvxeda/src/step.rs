@@ -5,15 +5,15 @@ use fearless_simd_macros::simd;
 
 use crate::lanes::Vector;
 
-/// A step in brief, for each segment.
+/// A step in brief, with a lane of each vector for each segment.
 #[derive(Clone, Copy)]
-pub struct Step<S: Simd> {
+pub struct Step<V> {
     /// The largest share of a driver or a dual that it takes away.
-    pub shrinkage: Vector<S>,
+    pub shrinkage: V,
     /// Its largest change to a driver.
-    pub size: Vector<S>,
+    pub size: V,
     /// The mean of `driver × dual`, as a polynomial in the share of the step that is taken.
-    pub gap: [Vector<S>; 3],
+    pub gap: [V; 3],
 }
 
 /// Where a step leads, over all its segments.
@@ -25,7 +25,7 @@ pub struct Outlook {
     pub shortfall: f64,
 }
 
-impl<S: Simd> Step<S> {
+impl<S: Simd> Step<Vector<S>> {
     /// How much of the step each segment takes, to go at most a share of the way to its nearest bound.
     #[inline(always)]
     pub fn lengths(&self, share: f64) -> Vector<S> {

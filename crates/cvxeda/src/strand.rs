@@ -1,131 +1,111 @@
-//! The work done for each sample, on eight segments at once.
+//! The work done for each sample, on as many segments as a register has lanes.
 //!
 //! Going backward in time, each sample's driver is eliminated (a Riccati recursion), which leaves a
 //! quadratic in the segment's boundary. Once the boundary is known, a pass forward recovers the driver.
 #![allow(clippy::needless_range_loop, reason = "the loops index several small matrices at once")]
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
 use crate::{
     kernel::Kernel,
-    lanes::{LANES, Matrix, Vector, transpose},
-    model::{KNOTS, Model, PRICES, STATES},
+    lanes::{LANES, Register},
+    model::{Basis, KNOTS, Model, PRICES, STATES},
     spline::OVERLAP,
     step::Step,
 };
 
+/// A register for each entry of a boundary.
+pub type Boundary<S> = [Register<S>; LANES];
+
 #[derive(Clone, Copy)]
 struct Sample<S: Simd> {
     /// Zero where nothing was observed.
-    signal: Vector<S>,
+    signal: Register<S>,
     /// One or zero.
-    observed: Vector<S>,
-    driver: Vector<S>,
+    observed: Register<S>,
+    driver: Register<S>,
     /// The multiplier of `driver ≥ 0`.
-    dual: Vector<S>,
-    driver_step: Vector<S>,
-    dual_step: Vector<S>,
-    inverse_pivot: Vector<S>,
+    dual: Register<S>,
+    driver_step: Register<S>,
+    dual_step: Register<S>,
+    inverse_pivot: Register<S>,
     /// How far the best driver falls for a unit of each entry, the states being this sample's.
-    gain: Matrix<S>,
+    gain: Boundary<S>,
 }
 
-/// Eight consecutive segments, one in each lane.
-pub struct Group<S: Simd> {
+/// Consecutive segments, one in each lane. A loop over more of them would run out of registers.
+pub struct Strand<S: Simd> {
     samples: Vec<Sample<S>>,
     /// The derivatives of the misfit by the knots alone, which never change.
-    knot_hessian: [[Vector<S>; OVERLAP]; OVERLAP],
-    knot_gradient: [Vector<S>; OVERLAP],
+    knot_hessian: [[Register<S>; OVERLAP]; OVERLAP],
+    knot_gradient: [Register<S>; OVERLAP],
     /// The boundaries to which the latest step leads.
-    boundary: Matrix<S>,
-    pub step: Step<S>,
-    /// The second derivatives of each segment's cost by its boundary.
-    pub hessians: [Matrix<S>; LANES],
-    /// The first derivatives of each segment's cost, at a boundary of zero.
-    pub gradients: Matrix<S>,
+    boundary: Boundary<S>,
 }
 
-impl<S: Simd> Group<S> {
+impl<S: Simd> Strand<S> {
     /// Starts from a constant driver and dual. A short signal is padded with unobserved samples.
-    #[simd]
-    pub fn new(simd: S, model: &Model<S>, signal: &[f64], driver: f64, dual: f64) -> Self {
-        let zero = Vector::splat(simd, 0.0);
+    #[inline(always)]
+    pub fn new(simd: S, basis: &Basis<S>, signal: &[f64], driver: f64, dual: f64) -> Self {
+        let zero = Register::<S>::splat(simd, 0.0);
         let zeros = [zero; LANES];
-        let spacing = model.basis.len();
+        let spacing = basis.len();
         let mut samples = Vec::with_capacity(spacing);
         let (mut knot_hessian, mut knot_gradient) = ([[zero; OVERLAP]; OVERLAP], [zero; OVERLAP]);
-        for (index, basis) in model.basis.iter().enumerate() {
+        for (index, weights) in basis.iter().enumerate() {
             let value = |lane| signal.get(lane * spacing + index).copied().unwrap_or(f64::NAN);
-            let values = Vector::from_fn(simd, value);
+            let values = Register::<S>::from_fn(simd, value);
             let is_finite = values.abs().simd_lt(f64::INFINITY);
             let signal = is_finite.select(values, zero);
-            let observed = is_finite.select(Vector::splat(simd, 1.0), zero);
+            let observed = is_finite.select(Register::<S>::splat(simd, 1.0), zero);
             for row in 0..OVERLAP {
-                knot_gradient[row] -= signal * basis[row];
+                knot_gradient[row] -= signal * weights[row];
                 for column in row..OVERLAP {
-                    knot_hessian[row][column] += observed * basis[row] * basis[column];
+                    knot_hessian[row][column] += observed * weights[row] * weights[column];
                 }
             }
             samples.push(Sample {
                 signal,
                 observed,
-                driver: Vector::splat(simd, driver),
-                dual: Vector::splat(simd, dual),
+                driver: Register::<S>::splat(simd, driver),
+                dual: Register::<S>::splat(simd, dual),
                 driver_step: zero,
                 dual_step: zero,
                 inverse_pivot: zero,
                 gain: zeros,
             });
         }
-        Self {
-            samples,
-            knot_hessian,
-            knot_gradient,
-            boundary: zeros,
-            step: Step { shrinkage: zero, size: zero, gap: [zero; 3] },
-            hessians: [zeros; LANES],
-            gradients: zeros,
-        }
+        Self { samples, knot_hessian, knot_gradient, boundary: zeros }
     }
 
-    /// Takes the step, or in each segment a share of the way to the nearest bound.
-    #[simd]
-    pub fn advance(&mut self, simd: S, share: f64) {
-        let length = self.step.lengths(share);
+    /// Takes a share of the step in each segment.
+    #[inline(always)]
+    pub fn advance(&mut self, simd: S, length: Register<S>) {
         for sample in &mut self.samples {
             sample.driver = sample.driver_step.mul_add(length, sample.driver);
             sample.dual = sample.dual_step.mul_add(length, sample.dual);
-            sample.driver_step = Vector::splat(simd, 0.0);
+            sample.driver_step = Register::<S>::splat(simd, 0.0);
         }
     }
 
-    /// Eliminates the driver from the quadratic part of the cost, and sets `hessians`.
-    #[simd]
-    pub fn factor(&mut self, simd: S, model: &Model<S>) {
-        // The upper triangle, in two passes so that each fits in the registers.
-        let mut cost = [[Vector::splat(simd, 0.0); LANES]; LANES];
-        self.state_rows(simd, model, &mut cost);
+    /// Eliminates the driver from the quadratic part of the cost, and gives the upper triangle of
+    /// its second derivatives. Each of the two passes nearly fits in the registers.
+    #[inline(always)]
+    pub fn factor(&mut self, simd: S, model: &Model<S>, basis: &Basis<S>) -> [Boundary<S>; LANES] {
+        let mut cost = [[Register::<S>::splat(simd, 0.0); LANES]; LANES];
+        cost[STATES].copy_from_slice(&self.state_rows(simd, model, basis));
         self.other_rows(simd, &mut cost);
-        for row in 0..LANES {
-            let mut entries = cost[row];
-            for column in 0..row {
-                entries[column] = cost[column][row];
-            }
-            for (hessian, entries) in self.hessians.iter_mut().zip(transpose(entries)) {
-                hessian[row] = entries;
-            }
-        }
+        cost
     }
 
     /// The Riccati recursion, which also sets each sample's pivot and gains.
     #[inline(always)]
-    fn state_rows(&mut self, simd: S, model: &Model<S>, cost: &mut [Matrix<S>; LANES]) {
-        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+    fn state_rows(&mut self, simd: S, model: &Model<S>, basis: &Basis<S>) -> [Boundary<S>; 2] {
+        let (zero, one) = (Register::<S>::splat(simd, 0.0), Register::<S>::splat(simd, 1.0));
         let mut rows = [[zero; LANES]; 2];
         (rows[0][PRICES.start], rows[1][PRICES.start + 1]) = (one, one);
         let Kernel { decay, output, direct } = model.kernel;
-        for (sample, &[a, b, c, d]) in self.samples.iter_mut().zip(&model.basis).rev() {
+        for (sample, &[a, b, c, d]) in self.samples.iter_mut().zip(basis).rev() {
             let fit = [one * output[0], one * output[1], a, b, c, d];
             let observed_direct = sample.observed * direct;
             // The driver feeds both states, so it couples to whatever they do.
@@ -154,19 +134,19 @@ impl<S: Simd> Group<S> {
                 }
             }
         }
-        cost[STATES].copy_from_slice(&rows);
+        rows
     }
 
     /// The rows of knots and prices, to which the samples contribute independently.
     #[inline(always)]
-    fn other_rows(&self, simd: S, cost: &mut [Matrix<S>; LANES]) {
+    fn other_rows(&self, simd: S, cost: &mut [Boundary<S>; LANES]) {
         const FIRST: usize = STATES.end;
-        let mut rows = [[Vector::splat(simd, 0.0); LANES - FIRST]; LANES - FIRST];
+        let mut rows = [[Register::<S>::splat(simd, 0.0); LANES - FIRST]; LANES - FIRST];
         for (row, knot_row) in rows.iter_mut().zip(&self.knot_hessian) {
             row[..OVERLAP].copy_from_slice(knot_row);
         }
         for sample in &self.samples {
-            let pivot = Vector::splat(simd, -1.0) / sample.inverse_pivot;
+            let pivot = Register::<S>::splat(simd, -1.0) / sample.inverse_pivot;
             let gain = &sample.gain[FIRST..];
             for row in 0..rows.len() {
                 for column in row..rows.len() {
@@ -180,12 +160,12 @@ impl<S: Simd> Group<S> {
         }
     }
 
-    /// Begins a step towards `driver × dual = target`, and sets `gradients`.
+    /// Begins a step towards `driver × dual = target`, and gives the cost's first derivatives.
     ///
     /// The step that it replaces, if any, supplies Mehrotra's second-order correction.
-    #[simd]
-    pub fn begin_step(&mut self, simd: S, model: &Model<S>, target: f64) {
-        let mut gradient = [Vector::splat(simd, 0.0); LANES];
+    #[inline(always)]
+    pub fn begin_step(&mut self, simd: S, model: &Model<S>, target: f64) -> Boundary<S> {
+        let mut gradient = [Register::<S>::splat(simd, 0.0); LANES];
         gradient[KNOTS].copy_from_slice(&self.knot_gradient);
         for sample in self.samples.iter_mut().rev() {
             let barrier = (-sample.driver_step).mul_add(sample.dual_step, target) / sample.driver;
@@ -201,15 +181,19 @@ impl<S: Simd> Group<S> {
             // The parts of the step that do not depend on the boundary.
             (sample.driver_step, sample.dual_step) = (pull * sample.inverse_pivot, barrier);
         }
-        self.gradients = transpose(gradient);
+        gradient
     }
 
     /// Completes the step, given the boundary to which it takes each segment.
-    #[simd]
-    pub fn finish_step(&mut self, simd: S, model: &Model<S>, boundaries: &Matrix<S>) {
-        let mut boundary = transpose(*boundaries);
+    #[inline(always)]
+    pub fn finish_step(
+        &mut self,
+        simd: S,
+        model: &Model<S>,
+        mut boundary: Boundary<S>,
+    ) -> Step<Register<S>> {
         self.boundary = boundary;
-        let zero = Vector::splat(simd, 0.0);
+        let zero = Register::<S>::splat(simd, 0.0);
         let (mut change, mut size, mut gap) = (zero, zero, [zero; 3]);
         for sample in &mut self.samples {
             let mut next_driver = sample.driver_step;
@@ -221,7 +205,7 @@ impl<S: Simd> Group<S> {
                 boundary[state] = boundary[state].mul_add(model.kernel.decay[state], next_driver);
             }
             let product = sample.driver * sample.dual;
-            let inverse = Vector::splat(simd, 1.0) / product;
+            let inverse = Register::<S>::splat(simd, 1.0) / product;
             let stiffness = sample.dual * sample.dual * inverse;
             sample.driver_step = next_driver - sample.driver;
             sample.dual_step = (-stiffness).mul_add(next_driver, sample.dual_step);
@@ -236,18 +220,18 @@ impl<S: Simd> Group<S> {
         }
         let per_sample = 1.0 / self.samples.len() as f64;
         let gap = [gap[0] * per_sample, gap[1] * per_sample, gap[2] * per_sample];
-        self.step = Step { shrinkage: -change, size, gap };
+        Step { shrinkage: -change, size, gap }
     }
 
-    /// Writes out the current iterate, for a whole group's worth of samples.
-    #[simd]
-    pub fn write(&self, simd: S, model: &Model<S>, tonic: &mut [f64], driver: &mut [f64]) {
-        for (index, (sample, basis)) in self.samples.iter().zip(&model.basis).enumerate() {
-            let mut level = Vector::splat(simd, 0.0);
-            for (weight, knot) in basis.iter().zip(&self.boundary[KNOTS]) {
+    /// Writes out the current iterate, for all the samples of its segments.
+    #[inline(always)]
+    pub fn write(&self, simd: S, basis: &Basis<S>, tonic: &mut [f64], driver: &mut [f64]) {
+        for (index, (sample, weights)) in self.samples.iter().zip(basis).enumerate() {
+            let mut level = Register::<S>::splat(simd, 0.0);
+            for (weight, knot) in weights.iter().zip(&self.boundary[KNOTS]) {
                 level = weight.mul_add(*knot, level);
             }
-            for lane in 0..LANES {
+            for lane in 0..Register::<S>::LEN {
                 let position = lane * self.samples.len() + index;
                 (tonic[position], driver[position]) = (level[lane], sample.driver[lane]);
             }
