@@ -2,19 +2,55 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, u32x16};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::error::{Error, intact};
 use crate::vector::{BLOCK, PACK, Strip, packs};
 
 /// A node as it is saved. A tree is its nodes listed parent first, then the left subtree, then
 /// the right: with no links to follow, a damaged list cannot loop.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a tree's node must be a number or a [feature, threshold] pair")]
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(untagged)]
 pub(super) enum Node {
     Leaf(f32),
     /// A feature and a threshold. Values above it go right; the others, and missing ones, left.
     Split(u32, f32),
+}
+
+/// The derived reader words an error for each split before it tries that shape, which is most of
+/// the time that loading a model takes.
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NodeVisitor)
+    }
+}
+
+struct NodeVisitor;
+
+impl<'de> de::Visitor<'de> for NodeVisitor {
+    type Value = Node;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a tree's node: a number or a [feature, threshold] pair")
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
+        Ok(Node::Leaf(value as f32))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
+        Ok(Node::Leaf(value as f32))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Node, E> {
+        Ok(Node::Leaf(value as f32))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, pair: A) -> Result<Node, A::Error> {
+        let (feature, threshold) =
+            Deserialize::deserialize(de::value::SeqAccessDeserializer::new(pair))?;
+        Ok(Node::Split(feature, threshold))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
