@@ -138,7 +138,7 @@ impl Analysis {
     }
 
     fn page(&self, py: Python<'_>) -> String {
-        py.detach(|| frisson::report::recording_page(&self.0.0, &self.0.1))
+        py.detach(|| frisson::report::recording_page(&self.0.0, &self.0.1, None))
     }
 
     fn save_page(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {

@@ -105,6 +105,32 @@ def test_provenance_names_every_input(demo, exports):
         assert file["sha256"] == hashlib.sha256(content).hexdigest()
 
 
+def test_a_file_that_is_not_read_is_no_input(command, three, tmp_path):
+    command("eda", three, "--out", tmp_path / "out")
+    (three / "simulated-P01-day1" / "BVP.csv").write_text("1767603600\n64\n0.5\n")
+    assert "3 already up to date" in command("eda", three, "--out", tmp_path / "out").stdout
+
+
+def test_a_copy_is_named_however_it_is_packed(command, three, tmp_path):
+    assert "twice" not in command("eda", three, "--out", tmp_path / "out").stderr
+    shutil.make_archive(three / "spare", "zip", three / "simulated-P02-day1")
+    note = "spare.zip (as simulated-P02-day1)"
+    assert note in command("eda", three, "--out", tmp_path / "out").stderr
+    assert note in (tmp_path / "out" / "index.html").read_text()
+
+
+def test_only_labels_that_change_a_verdict_are_reported(command, three, tmp_path):
+    name, out = "simulated-P01-day1", tmp_path / "out"
+    command("eda", three, "--out", out)
+    windows = pd.read_csv(out / name / "windows.csv").query("artifact == 0")[:10]
+    labels = windows[["start_s", "end_s"]].assign(recording=name, label="clean")
+    labels.loc[labels.index[:2], "label"] = "artifact"
+    labels.to_csv(tmp_path / "labels.csv", index=False)
+    done = command("eda", three, "--out", out, "--labels", tmp_path / "labels.csv")
+    assert "on 2 windows in 1 recording" in done.stderr
+    assert "verdict on 2 windows." in (out / name / "report.html").read_text()
+
+
 def test_a_users_text_stays_text(command, three, tmp_path):
     hostile = "=1+1<script>alert(1)</script>"
     manifest = pd.DataFrame({"recording": ["simulated-P01-day1"], "participant": hostile})

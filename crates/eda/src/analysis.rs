@@ -9,9 +9,11 @@ use crate::{
     Error, Recipe, Settings,
     artifacts::Model,
     decompose::{Decomposition, decompose},
-    grid, paper,
+    grid,
+    measures::COMMON_THRESHOLDS_US,
+    paper,
     quality::{self, Period},
-    responses::{self, Response},
+    responses::{Response, Search},
     screening::{Screening, Window},
     state::{Seconds, State},
 };
@@ -45,6 +47,10 @@ pub struct Analysis {
     pub parts: Decomposition,
     /// The responses, in order of onset. By default all are in clean time.
     pub responses: Vec<Response>,
+    /// The responses that the lowest of the [`COMMON_THRESHOLDS_US`] would give.
+    pub smallest: Vec<Response>,
+    /// The responses in clean time, scored trough to peak.
+    pub trough_to_peak: Vec<Response>,
     /// The quality periods.
     pub periods: Vec<Period>,
 }
@@ -81,11 +87,8 @@ impl Analysis {
         source_rate: Rate,
     ) -> Result<Self, Error> {
         let Screening { eda, temperature, states, windows, notes } = screening;
-        let parts = match settings.recipe {
-            Recipe::Default => decompose(&clean_only(&eda, &states), grid::RATE, Recipe::Default)?,
-            Recipe::Paper => paper::Signals::new(&eda)?.parts,
-        };
-        let mut analysis = Self {
+        let (parts, [responses, smallest, trough_to_peak]) = separate(&eda, &states, settings)?;
+        Ok(Self {
             settings: settings.clone(),
             detector: String::new(),
             format: String::new(),
@@ -98,11 +101,11 @@ impl Analysis {
             states,
             windows,
             parts,
-            responses: Vec::new(),
+            responses,
+            smallest,
+            trough_to_peak,
             periods: Vec::new(),
-        };
-        analysis.responses = analysis.responses_from(settings.threshold_us);
-        Ok(analysis)
+        })
     }
 
     /// Seconds from the recording's start to the end of its conductance.
@@ -115,6 +118,11 @@ impl Analysis {
         Seconds::of(&self.states)
     }
 
+    /// How many of the detector's verdicts a person's label changed.
+    pub fn corrected_windows(&self) -> usize {
+        self.windows.iter().filter(|window| window.corrected).count()
+    }
+
     /// The recording as one period, whose index is the mean of its periods' by worn time.
     pub fn overall(&self) -> Period {
         let scored = || self.periods.iter().filter_map(|p| Some((p.quality?, p.seconds.worn())));
@@ -124,27 +132,39 @@ impl Analysis {
         Period { quality, ..Period::of(self, &self.windows) }
     }
 
-    /// Conductance, with NaN outside clean time.
-    pub fn clean_eda(&self) -> Vec<f64> {
-        clean_only(&self.eda, &self.states)
-    }
-
     /// Whether a response's whole rise is in clean time.
     pub fn is_clean(&self, response: &Response) -> bool {
         let rise = grid::samples_within(&(response.onset_s..response.peak_s), self.states.len());
         self.states[rise].iter().all(|state| *state == State::Clean)
     }
-
-    /// The responses that another threshold would give.
-    pub fn responses_from(&self, threshold_us: f64) -> Vec<Response> {
-        match self.settings.recipe {
-            Recipe::Default => responses::find(&self.clean_eda(), grid::RATE, threshold_us),
-            Recipe::Paper => paper::responses(&self.parts, threshold_us),
-        }
-    }
 }
 
-fn clean_only(eda: &[f64], states: &[State]) -> Vec<f64> {
+/// The parts of a signal, and its responses: those that count, the smallest, and by trough to peak.
+fn separate(
+    eda: &[f64],
+    states: &[State],
+    settings: &Settings,
+) -> Result<(Decomposition, [Vec<Response>; 3]), Error> {
     let keep = |(&value, &state)| if state == State::Clean { value } else { f64::NAN };
-    eda.iter().zip(states).map(keep).collect()
+    let clean: Vec<f64> = eda.iter().zip(states).map(keep).collect();
+    let thresholds_us = [settings.threshold_us, COMMON_THRESHOLDS_US[0]];
+    match settings.recipe {
+        Recipe::Default => {
+            let score = || {
+                let search = Search::new(&clean);
+                let [counted, smallest] = search.separated(thresholds_us);
+                [counted, smallest, search.trough_to_peak(settings.threshold_us)]
+            };
+            let (responses, parts) =
+                rayon::join(score, || decompose(&clean, grid::RATE, Recipe::Default));
+            Ok((parts?, responses))
+        }
+        Recipe::Paper => {
+            let parts = paper::Signals::new(eda)?.parts;
+            let [counted, smallest] =
+                thresholds_us.map(|least_us| paper::responses(&parts, least_us));
+            let trough_to_peak = Search::new(&clean).trough_to_peak(settings.threshold_us);
+            Ok((parts, [counted, smallest, trough_to_peak]))
+        }
+    }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Analysis, Settings, grid,
-    responses::{self, Response},
+    responses::Response,
     state::{Seconds, State},
     sympathetic,
 };
@@ -77,6 +77,24 @@ pub struct Measures {
 }
 
 impl Tally {
+    /// The tally of the part of a span that lies within a recording.
+    pub fn of(analysis: &Analysis, span_s: &Range<f64>) -> Self {
+        let mut tally = Self::basic(analysis, span_s);
+        let scored = clean_responses(analysis, &analysis.trough_to_peak, span_s);
+        tally.trough_to_peak_us.extend(scored.map(|response| response.amplitude_us));
+        tally.counts_by_threshold = COMMON_THRESHOLDS_US.map(|threshold_us| {
+            let all = clean_responses(analysis, &analysis.smallest, span_s);
+            all.filter(|response| response.amplitude_us >= threshold_us).count()
+        });
+        for clean in clean_runs(analysis, span_s) {
+            for power in sympathetic::segment_powers(&analysis.eda[clean]) {
+                tally.band_power.extend([power.band]);
+                tally.total_power.extend([power.total]);
+            }
+        }
+        tally
+    }
+
     /// The sums for levels and responses, which is all that a quality period shows.
     pub(crate) fn basic(analysis: &Analysis, span_s: &Range<f64>) -> Self {
         let samples = grid::samples_within(span_s, analysis.eda.len());
@@ -165,47 +183,6 @@ impl AddAssign<&Self> for Tally {
         self.total_power += other.total_power;
         self.enmo_mg += other.enmo_mg;
         self.temperature_c += other.temperature_c;
-    }
-}
-
-/// Tallies any spans of one analysis in full.
-#[derive(Debug)]
-pub struct Tallier<'a> {
-    analysis: &'a Analysis,
-    trough_to_peak: Vec<Response>,
-    /// From the lowest of the common thresholds.
-    smallest: Vec<Response>,
-}
-
-impl<'a> Tallier<'a> {
-    /// Scores the responses in the other ways that a full tally reports.
-    pub fn new(analysis: &'a Analysis) -> Self {
-        let clean = analysis.clean_eda();
-        let threshold_us = analysis.settings.threshold_us;
-        Self {
-            analysis,
-            trough_to_peak: responses::trough_to_peak(&clean, grid::RATE, threshold_us),
-            smallest: analysis.responses_from(COMMON_THRESHOLDS_US[0]),
-        }
-    }
-
-    /// The tally of the part of a span that lies within the recording.
-    pub fn tally(&self, span_s: &Range<f64>) -> Tally {
-        let analysis = self.analysis;
-        let mut tally = Tally::basic(analysis, span_s);
-        let scored = clean_responses(analysis, &self.trough_to_peak, span_s);
-        tally.trough_to_peak_us.extend(scored.map(|response| response.amplitude_us));
-        tally.counts_by_threshold = COMMON_THRESHOLDS_US.map(|threshold_us| {
-            let all = clean_responses(analysis, &self.smallest, span_s);
-            all.filter(|response| response.amplitude_us >= threshold_us).count()
-        });
-        for clean in clean_runs(analysis, span_s) {
-            for power in sympathetic::segment_powers(&analysis.eda[clean]) {
-                tally.band_power.extend([power.band]);
-                tally.total_power.extend([power.total]);
-            }
-        }
-        tally
     }
 }
 

@@ -65,7 +65,7 @@ pub struct Period {
     pub status: Vec<Status>,
     /// The time in each state.
     pub seconds: Seconds,
-    /// Levels and responses, without the measures that only a [`crate::measures::Tallier`] gives.
+    /// Levels and responses, without the measures that only [`Tally::of`] gives.
     pub measures: Measures,
 }
 

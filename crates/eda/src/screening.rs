@@ -26,6 +26,8 @@ pub struct Window {
     pub verdict: Option<Verdict>,
     /// Whether a person's label settled the verdict.
     pub labelled: bool,
+    /// Whether that label differs from the detector's verdict.
+    pub corrected: bool,
     /// The state of most of its samples.
     pub state: State,
     /// Mean conductance.
@@ -89,7 +91,15 @@ impl Screening {
             let samples = grid::window_samples(index, eda.len());
             let span_s = grid::span_s(samples.clone());
             let level_us = Mean::of(&eda[samples]).value();
-            Window { span_s, verdict, labelled: false, state: State::Clean, level_us, movement }
+            Window {
+                span_s,
+                verdict,
+                labelled: false,
+                corrected: false,
+                state: State::Clean,
+                level_us,
+                movement,
+            }
         };
         let windows = findings.enumerate().map(window).collect();
         Self { states: Vec::with_capacity(eda.len()), eda, temperature, windows, notes: Vec::new() }
@@ -98,6 +108,7 @@ impl Screening {
     fn apply(&mut self, labels: &[Option<bool>]) {
         for (window, label) in self.windows.iter_mut().zip(labels) {
             let Some(artifact) = *label else { continue };
+            window.corrected = window.verdict.is_some_and(|verdict| verdict.artifact) != artifact;
             let kind = window.verdict.and_then(|verdict| verdict.kind).unwrap_or(Kind::Other);
             let probability = window.verdict.and_then(|verdict| verdict.probability);
             window.verdict =

@@ -44,6 +44,11 @@ pub(crate) trait Format: Sync {
         Ok(vec![path.to_owned()])
     }
 
+    /// Those of its [files](Self::files) that are read, given the options.
+    fn inputs(&self, path: &Path, _options: &ReadOptions) -> Result<Vec<PathBuf>, Error> {
+        self.files(path)
+    }
+
     /// Reads the channels that the options [keep](ReadOptions::keeps), in the file's own units.
     ///
     /// [`crate::read`] then names the format, converts units, applies the time zone, sorts the

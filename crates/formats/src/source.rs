@@ -26,9 +26,14 @@ impl Source {
         crate::read(&self.path, &self.options)
     }
 
-    /// Every file that reading it depends on.
+    /// Every file that belongs to it.
     pub fn files(&self) -> Result<Vec<PathBuf>, Error> {
         within(&self.path, || format::of(&self.path)?.files(&self.path))
+    }
+
+    /// The files that reading it depends on.
+    pub fn inputs(&self) -> Result<Vec<PathBuf>, Error> {
+        within(&self.path, || format::of(&self.path)?.inputs(&self.path, &self.options))
     }
 
     /// Its manifest row's cell in a column, unless that is empty.

@@ -21,7 +21,7 @@ pub struct Facts<'a> {
     /// The distinct rates of recording, from the slowest.
     pub rates: Vec<Rate>,
     pub seconds: Seconds,
-    pub labelled_windows: usize,
+    pub corrected_windows: usize,
     pub recordings: usize,
     /// The recordings at a rate that the detector does not know.
     pub unscreened: usize,
@@ -89,10 +89,9 @@ impl Facts<'_> {
                 text::counted(some, "recording")
             ),
         };
-        if self.labelled_windows > 0 {
-            let windows = text::counted(self.labelled_windows, "window");
-            sentences +=
-                &format!(" For {windows}, a rater's label took the place of the detector.");
+        if self.corrected_windows > 0 {
+            let windows = text::counted(self.corrected_windows, "window");
+            sentences += &format!(" Raters' labels changed the detector's verdict on {windows}.");
         }
         sentences
     }

@@ -23,6 +23,7 @@ pub(super) fn window(eda: &[f64], start: usize) -> &[f64] {
 /// `LEN` samples that begin [`BEFORE`] samples before `start`, or `None` if under half the window is present.
 ///
 /// A gap is bridged by a straight line, and the signal levels out beyond its ends.
+#[inline(always)]
 pub(super) fn around<const LEN: usize>(eda: &[f64], start: usize) -> Option<[f32; LEN]> {
     if 2 * window(eda, start).iter().filter(|value| value.is_finite()).count() < WINDOW_SAMPLES {
         return None;
@@ -33,7 +34,7 @@ pub(super) fn around<const LEN: usize>(eda: &[f64], start: usize) -> Option<[f32
         let value = if value.is_finite() { value.clamp(-LARGEST_US, LARGEST_US) } else { f64::NAN };
         *place = value as f32;
     }
-    if context.iter().sum::<f32>().is_nan() {
+    if context.iter().fold(false, |found, value| found | value.is_nan()) {
         bridge_gaps(&mut context);
     }
     Some(context)
@@ -78,31 +79,39 @@ pub(super) fn smaller(first: f32, second: f32) -> f32 {
 }
 
 /// The largest value, or zero if none is positive.
+#[inline(always)]
 pub(super) fn most(values: impl IntoIterator<Item = f32>) -> f32 {
-    values.into_iter().fold(0.0, larger)
+    // From zero up, numbers sort as their bits do, and whole numbers are compared many at a time.
+    let bits = values.into_iter().map(|value| value.to_bits().cast_signed());
+    f32::from_bits(bits.fold(0, i32::max).cast_unsigned())
 }
 
 /// The smallest value.
+#[inline(always)]
 pub(super) fn least(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::MAX, smaller)
 }
 
 /// The distance from the lowest value to the highest.
+#[inline(always)]
 pub(super) fn spread(values: &[f32]) -> f32 {
     values.iter().copied().fold(f32::MIN, larger) - least(values)
 }
 
 /// The change from each sample to the one `lag` later.
+#[inline(always)]
 pub(super) fn changes(values: &[f32], lag: usize) -> impl Iterator<Item = f32> + Clone {
     values[lag..].iter().zip(values).map(|(later, earlier)| later - earlier)
 }
 
 /// The largest gain over `lag` samples.
+#[inline(always)]
 pub(super) fn rise(values: &[f32], lag: usize) -> f32 {
     most(changes(values, lag))
 }
 
 /// The largest loss over `lag` samples.
+#[inline(always)]
 pub(super) fn fall(values: &[f32], lag: usize) -> f32 {
     most(changes(values, lag).map(|change| -change))
 }

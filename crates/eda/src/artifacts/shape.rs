@@ -5,6 +5,9 @@
 
 use std::array;
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
+
 use super::context::{self, WINDOW, changes, fall, larger, least, most, rise, smaller, spread};
 use crate::grid::WINDOW_SAMPLES;
 
@@ -71,6 +74,11 @@ pub(super) struct Shape {
 impl Shape {
     /// Measures the window that begins at `start`; `None` if it holds too little signal.
     pub fn of(eda: &[f64], start: usize) -> Option<Self> {
+        dispatch!(Level::new(), simd => Self::measure(simd, eda, start))
+    }
+
+    #[simd]
+    fn measure<S: Simd>(_: S, eda: &[f64], start: usize) -> Option<Self> {
         let context = context::around::<NARROW>(eda, start)?;
         // Both boundary samples belong to the window, so that no change falls between two.
         let window = &context[WINDOW.start..=WINDOW.end];
@@ -133,16 +141,19 @@ impl Shape {
     }
 }
 
+#[inline(always)]
 fn mean(values: impl Iterator<Item = f32>) -> f32 {
     let (sum, count) = values.fold((0.0, 0_u8), |(sum, count), value| (sum + value, count + 1));
     sum / f32::from(count)
 }
 
+#[inline(always)]
 fn rms(values: impl Iterator<Item = f32>) -> f32 {
     mean(values.map(|value| value * value)).sqrt()
 }
 
 /// A short dip's depth depends on where the samples happen to fall; interpolating evens that out.
+#[inline(always)]
 fn fine_drop(context: &[f32; NARROW]) -> f32 {
     let halfway: [f32; WINDOW_SAMPLES] = array::from_fn(|index| {
         let neighbours = &context[WINDOW.start + index - 2..];
@@ -154,6 +165,7 @@ fn fine_drop(context: &[f32; NARROW]) -> f32 {
     larger(most(from_sample), most(from_halfway))
 }
 
+#[inline(always)]
 fn excess_drop(context: &[f32; NARROW]) -> f32 {
     let mut trough = least(&context[..WINDOW.start]);
     most((WINDOW.start..WINDOW.end - 1).map(|index| {
@@ -178,6 +190,7 @@ fn deepest_dip(context: &[f32; NARROW], width: usize) -> f32 {
     most(closed.iter().zip(&context[WINDOW]).map(|(closed, value)| closed - value))
 }
 
+#[inline(always)]
 fn valley(window: &[f32]) -> f32 {
     let (mut highest, mut sides) = (f32::MIN, [0.0; WINDOW_SAMPLES + 1]);
     for (side, &value) in sides.iter_mut().zip(window) {

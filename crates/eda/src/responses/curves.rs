@@ -1,5 +1,7 @@
 //! The views of a signal that scoring needs, and the checks that a rise is a response.
 
+use std::ops::Range;
+
 use frisson_signal::stats;
 
 use super::{
@@ -23,6 +25,10 @@ const DIP: usize = samples(2.0);
 const DIP_SHARE: f64 = 0.4;
 /// How far back a low must be new.
 const DIP_MEMORY: usize = samples(8.0);
+/// How many samples away from a rise its height depends on, and the most by which smoothing and
+/// interpolating can stretch their range.
+const INFLUENCE: usize = 5;
+const MOST_STRETCH: f64 = 1.5;
 
 /// Conductance on the grid.
 pub struct Curves<'a> {
@@ -37,6 +43,17 @@ pub struct Curves<'a> {
 impl<'a> Curves<'a> {
     pub fn new(raw: &'a [f64]) -> Self {
         Self { raw, smooth: Trace::smooth(raw), sharp: Trace::sharp(raw), noise: Noise::new(raw) }
+    }
+
+    /// A height that no rise within some samples can pass. It rules out noise cheaply.
+    pub fn ceiling(&self, samples: &Range<usize>) -> f64 {
+        let near =
+            samples.start.saturating_sub(INFLUENCE)..self.raw.len().min(samples.end + INFLUENCE);
+        let widen = |(low, high): (f64, f64), &value: &f64| {
+            (if value < low { value } else { low }, if value > high { value } else { high })
+        };
+        let (lowest, highest) = self.raw[near].iter().fold((f64::MAX, f64::MIN), widen);
+        MOST_STRETCH * (highest - lowest)
     }
 
     /// Measures again, on the sharp trace, a rise that was found on the smooth one.

@@ -70,21 +70,42 @@ pub enum Unrecovered {
 /// spikes and the ends of dips do not count. The responses are in order, and depend on no sample
 /// more than 100 s later.
 pub fn find(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
-    let eda = on_grid(eda, rate);
-    separate::responses(&Curves::new(&eda), threshold_us)
+    let [responses] = Search::new(&on_grid(eda, rate)).separated([threshold_us]);
+    responses
 }
 
 /// The responses in `eda` (µS) by classic scoring: each is one unbroken rise, measured from its foot.
 ///
 /// The threshold, the noise floor and steps are treated as in [`find`].
 pub fn trough_to_peak(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
-    let eda = on_grid(eda, rate);
-    let curves = Curves::new(&eda);
-    let rises: Vec<Rise> = rise::unbroken(&curves.smooth, f64::INFINITY)
-        .filter_map(|rise| curves.sharpen(rise))
-        .filter(|rise| rise.seconds() <= LONGEST_RISE_S && curves.counts(rise, threshold_us))
-        .collect();
-    rise::score(&curves.sharp, &rises, LONGEST_RECOVERY_S)
+    Search::new(&on_grid(eda, rate)).trough_to_peak(threshold_us)
+}
+
+/// A signal on the grid, made ready once for several ways of scoring.
+pub(crate) struct Search<'a>(Curves<'a>);
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(eda: &'a [f64]) -> Self {
+        Self(Curves::new(eda))
+    }
+
+    /// What [`find`] gives for each of some thresholds.
+    pub(crate) fn separated<const N: usize>(&self, thresholds_us: [f64; N]) -> [Vec<Response>; N] {
+        separate::responses(&self.0, thresholds_us)
+    }
+
+    /// What [`trough_to_peak`] gives.
+    pub(crate) fn trough_to_peak(&self, threshold_us: f64) -> Vec<Response> {
+        let curves = &self.0;
+        let rises: Vec<Rise> = (curves.smooth.climbs())
+            .filter(|climb| curves.ceiling(climb) >= threshold_us)
+            .filter_map(|climb| {
+                curves.sharpen(Rise::unbroken(&curves.smooth, climb, f64::INFINITY)?)
+            })
+            .filter(|rise| rise.seconds() <= LONGEST_RISE_S && curves.counts(rise, threshold_us))
+            .collect();
+        rise::score(&curves.sharp, &rises, LONGEST_RECOVERY_S)
+    }
 }
 
 /// The peaks of a signal on the grid, unsmoothed and with no check that they are physiological.
@@ -97,7 +118,8 @@ pub(crate) fn peaks(
     longest_recovery_s: f64,
 ) -> Vec<Response> {
     let trace = Trace::new(values.to_vec());
-    let rises: Vec<Rise> = rise::unbroken(&trace, longest_rise_s)
+    let rises: Vec<Rise> = (trace.climbs())
+        .filter_map(|climb| Rise::unbroken(&trace, climb, longest_rise_s))
         .filter(|rise| rise.amplitude >= threshold_us)
         .collect();
     rise::score(&trace, &rises, longest_recovery_s)

@@ -1,5 +1,7 @@
 //! From the rise of a response to its scores. Positions are in samples of the grid.
 
+use std::ops::Range;
+
 use super::{
     Response, Unrecovered, samples,
     trace::{Crossing, Trace, falls_to_zero},
@@ -51,6 +53,20 @@ impl Rise {
         Self { onset, peak, baseline, amplitude: trace.level_at(peak) - baseline.level_at(peak) }
     }
 
+    /// One of a trace's climbs, or its last `longest_s`, less any slow creep at its start.
+    pub fn unbroken(trace: &Trace, climb: Range<usize>, longest_s: f64) -> Option<Self> {
+        let top = climb.end - 1;
+        let peak = trace.slope_falls_to(|_| 0.0, top, top + 1).or_limit(top as f64)?;
+        let earliest = (peak - longest_s * RATE.hz()).max(0.0);
+        let mut climb = climb.start.max(earliest.ceil() as usize)..climb.end;
+        let bound = CLIMB_SHARE * climb.clone().map(|index| trace.slope(index)).fold(0.0, f64::max);
+        let first_steep = climb.find(|index| trace.slope(*index) > bound)?;
+        let onset =
+            trace.slope_falls_to(|_| bound, first_steep, earliest as usize).or_limit(earliest)?;
+        let onset = onset.max(earliest);
+        Some(Self::new(trace, Baseline::flat(trace.level_at(onset)), onset, peak))
+    }
+
     pub fn seconds(&self) -> f64 {
         (self.peak - self.onset) / RATE.hz()
     }
@@ -94,22 +110,4 @@ pub fn score(trace: &Trace, rises: &[Rise], limit_s: f64) -> Vec<Response> {
         .enumerate()
         .map(|(index, rise)| rise.score(trace, next_onset(index), limit_s))
         .collect()
-}
-
-/// Each climb from a trough to a peak, or its last `longest_s`, less any slow creep at its start.
-pub fn unbroken(trace: &Trace, longest_s: f64) -> impl Iterator<Item = Rise> {
-    let is_top = |index: &usize| trace.slope(*index) > 0.0 && trace.slope(index + 1) <= 0.0;
-    (0..trace.len()).filter(is_top).filter_map(move |top| {
-        let peak = trace.slope_falls_to(|_| 0.0, top, top + 1).or_limit(top as f64)?;
-        let earliest = (peak - longest_s * RATE.hz()).max(0.0);
-        let climb = (earliest.ceil() as usize..=top).rev();
-        let climb = climb.take_while(|index| trace.slope(*index) > 0.0);
-        let steepest = climb.clone().map(|index| trace.slope(index)).fold(0.0, f64::max);
-        let bound = CLIMB_SHARE * steepest;
-        let first_steep = climb.filter(|index| trace.slope(*index) > bound).last()?;
-        let onset =
-            trace.slope_falls_to(|_| bound, first_steep, earliest as usize).or_limit(earliest)?;
-        let onset = onset.max(earliest);
-        Some(Rise::new(trace, Baseline::flat(trace.level_at(onset)), onset, peak))
-    })
 }

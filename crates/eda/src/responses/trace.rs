@@ -1,5 +1,7 @@
 //! A signal on the grid as a continuous curve. Positions are in samples, and need not be whole.
 
+use std::ops::Range;
+
 /// A signal and its slope. Both are NaN in gaps and beyond the ends.
 pub struct Trace {
     levels: Vec<f64>,
@@ -31,10 +33,6 @@ impl Trace {
         Self { levels }
     }
 
-    pub fn len(&self) -> usize {
-        self.levels.len()
-    }
-
     pub fn level(&self, index: usize) -> f64 {
         self.levels.get(index).copied().unwrap_or(f64::NAN)
     }
@@ -42,6 +40,18 @@ impl Trace {
     /// The slope halfway between a sample and the one before.
     pub fn slope(&self, index: usize) -> f64 {
         self.level(index) - self.level(index.wrapping_sub(1))
+    }
+
+    /// The runs of samples at which the slope is positive, where they end in a peak and not a gap.
+    pub fn climbs(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 1;
+        (1..).zip(self.levels.array_windows()).filter_map(move |(index, [before, level])| {
+            if level > before {
+                return None;
+            }
+            let climb = std::mem::replace(&mut start, index + 1)..index;
+            (level <= before && !climb.is_empty()).then_some(climb)
+        })
     }
 
     /// The samples at which the slope is positive, and steeper than on either side.

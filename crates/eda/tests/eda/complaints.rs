@@ -5,7 +5,7 @@ use std::ops::Range;
 use frisson_eda::{
     Analysis, Error, Recipe, Settings, analyze,
     artifacts::Model,
-    measures::Tallier,
+    measures::Tally,
     quality::Status,
     responses::Unrecovered,
     simulate::{Plan, simulate},
@@ -209,7 +209,7 @@ fn obvious_noise_is_an_artifact_with_no_response() {
 #[test]
 fn amplitude_is_averaged_over_responses_which_belong_where_they_begin() {
     let analysis = analysed(with_responses(200, &[(30.0, 0.2), (59.0, 0.4)]), 4);
-    let measures = |span_s| Tallier::new(&analysis).tally(&span_s).measures(&analysis.settings);
+    let measures = |span_s| Tally::of(&analysis, &span_s).measures(&analysis.settings);
     assert!((measures(0.0..60.0).amplitude_us.unwrap() - 0.3).abs() < 0.02);
     assert_eq!(measures(58.0..60.0).responses, Some(1));
     assert_eq!(

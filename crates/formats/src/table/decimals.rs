@@ -156,6 +156,7 @@ struct Numbers<S: Simd> {
     latest: f64x8<S>,
     /// Ten to the number of decimals; zero before the decimal mark.
     power: f64x8<S>,
+    has_mark: bool,
     // These four have all bits set in each byte of which they hold.
     minus: u64x8<S>,
     faults: u64x8<S>,
@@ -172,6 +173,7 @@ impl<S: Simd> Numbers<S> {
             scale: zero,
             latest: zero,
             power: zero,
+            has_mark: false,
             minus: none,
             faults: none,
             latest_filled: none,
@@ -205,6 +207,7 @@ impl<S: Simd> Numbers<S> {
             values = values & !before_mark | (values & before_mark) << 8;
             self.scale = has_mark.select(f64x8::splat(simd, 1e7), self.scale);
             self.power += value_of(one);
+            self.has_mark = true;
         }
         self.latest = value_of(values);
     }
@@ -215,7 +218,11 @@ impl<S: Simd> Numbers<S> {
         let whole = self.earlier.mul_add(self.scale, self.latest);
         // While the digits and the power are exact, one division rounds correctly.
         let is_long = may_be_long && whole.max(power).simd_ge(EXACT).any_true();
-        let size = if is_long { self.long_quotient(power) } else { whole / power };
+        let size = match (is_long, self.has_mark) {
+            (true, _) => self.long_quotient(power),
+            (false, true) => whole / power,
+            (false, false) => whole,
+        };
         let is_plain = (self.faults | !self.latest_digits >> 56).simd_eq(0);
         is_plain.select(self.minus.simd_eq(0).select(size, -size), nan)
     }

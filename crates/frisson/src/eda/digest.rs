@@ -2,7 +2,7 @@
 
 use frisson_eda::{
     Analysis,
-    measures::{Tallier, Tally},
+    measures::Tally,
     quality::Status,
     state::{self, Stretch},
 };
@@ -38,8 +38,8 @@ pub struct Digest {
     pub format: String,
     /// The rate at which conductance was recorded.
     pub rate: Rate,
-    /// How many windows a person's label settled.
-    pub labelled_windows: usize,
+    /// How many of the detector's verdicts a person's label changed.
+    pub corrected_windows: usize,
     /// The mean quality index.
     pub quality: Option<f64>,
     /// The share of the worn time that is artifact.
@@ -68,20 +68,22 @@ impl Digest {
         spans.sort_by(order);
         spans.dedup();
         spans.retain(|span| *span != analysis.span_s());
-        let tallier = Tallier::new(analysis);
         let overall = analysis.overall();
         Self {
             outline,
             format: analysis.format.clone(),
             rate: analysis.source_rate,
-            labelled_windows: analysis.windows.iter().filter(|window| window.labelled).count(),
+            corrected_windows: analysis.corrected_windows(),
             quality: overall.quality,
             artifact_share: overall.artifact_share,
             status: overall.status,
             notes: analysis.notes.clone(),
             inputs: Vec::new(),
-            whole: tallier.tally(&analysis.span_s()),
-            parts: spans.into_iter().map(|span| (span.clone(), tallier.tally(&span))).collect(),
+            whole: Tally::of(analysis, &analysis.span_s()),
+            parts: spans
+                .into_iter()
+                .map(|span| (span.clone(), Tally::of(analysis, &span)))
+                .collect(),
         }
     }
 

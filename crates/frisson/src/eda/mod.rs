@@ -20,9 +20,11 @@ mod digest;
 pub(crate) mod folders;
 pub mod intervals;
 mod method;
+mod notes;
 mod outputs;
 mod overview;
 mod page;
+mod provenance;
 mod study;
 pub mod tables;
 

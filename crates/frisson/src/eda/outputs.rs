@@ -8,13 +8,15 @@ use std::{
 
 use frisson_eda::Analysis;
 use frisson_formats::Source;
+use frisson_report::recording_page;
 use frisson_table::Format;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Options, tables};
+use super::{Digest, Options, page::is_simulated, tables};
 use crate::{Error, VERSION, hash, output::Folder};
 
 const RECEIPT: &str = ".receipt.json";
+pub const INDEX: &str = "index.html";
 pub const REPORT: &str = "report.html";
 
 /// What a study writes.
@@ -61,10 +63,10 @@ impl<'a> RecordingFolder<'a> {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             Ok((name, hash::of_file(&path).map_err(Error::io(path))?))
         };
-        let inputs = source.files()?.into_iter().map(fingerprint).collect::<Result<_, Error>>()?;
+        let inputs = source.inputs()?.into_iter().map(fingerprint).collect::<Result<_, Error>>()?;
         let Options { method, outputs, .. } = options;
         let causes = (
-            (VERSION, &inputs, &source.name, &source.options),
+            (VERSION, &inputs, &source.name, &source.options, is_simulated(source)),
             (&method.settings, method.model.sha256(), method.labels.rows(&source.name)),
             outputs,
         );
@@ -98,7 +100,8 @@ impl<'a> RecordingFolder<'a> {
             files.push(write(tables::features(&analysis.eda)?)?);
         }
         if outputs.reports {
-            folder.write(REPORT, frisson_report::recording_page(&self.source.name, analysis))?;
+            let study = format!("../{INDEX}");
+            folder.write(REPORT, recording_page(&self.source.name, analysis, Some(&study)))?;
             files.push(REPORT.to_owned());
         }
         earlier

@@ -2,11 +2,11 @@
 
 use frisson_formats::{Discovery, Source};
 use frisson_report::{DayRow, LeftOut, PhaseRow, RecordingRow, Report, StudyPage, study_page};
-use frisson_signal::ClockTime;
 
 use super::{
     Digest, Options, Overview,
     intervals::{Measured, Row, participant},
+    notes,
     outputs::REPORT,
     overview::FEWEST_RESPONSES_PER_MIN,
     study::Finding,
@@ -46,14 +46,7 @@ pub fn study(
         found.skipped.iter().map(|(path, reason)| (path.display().to_string(), reason.clone()));
     page.skipped.extend(skipped.map(|(name, reason)| LeftOut { name, reason }));
     page.notes.extend_from_slice(&overview.problems[page.failed.len()..]);
-    if findings
-        .iter()
-        .flatten()
-        .any(|digest| matches!(digest.outline.start, Some(ClockTime::Utc(_))))
-    {
-        page.notes
-            .push("Days and clock times are in UTC; give --timezone for the wearers' own.".into());
-    }
+    page.notes.extend(notes::in_utc(&found.sources, findings));
     study_page(&page)
 }
 
@@ -77,7 +70,7 @@ fn recording(source: &Source, folder: &str, digest: &Digest, options: &Options) 
         quality: digest.quality,
         level_us: measures.level_us,
         responses_per_min: measures.responses_per_min,
-        labelled_windows: digest.labelled_windows,
+        corrected_windows: digest.corrected_windows,
     }
 }
 

@@ -5,20 +5,18 @@ use std::{
 };
 
 use frisson_formats::{Discovery, ReadOptions, Source, discover};
-use frisson_signal::Unit;
 use frisson_table::Format;
-use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::{
     Digest, Method, Overview, folders,
     intervals::{IntervalOptions, Plan, Scheme, Span},
-    outputs::{self, Outputs, RecordingFolder},
-    page,
+    notes,
+    outputs::{self, INDEX, Outputs, RecordingFolder},
+    page, provenance,
 };
-use crate::{Error, VERSION, batch, hash, output::Folder, progress::Progress};
+use crate::{Error, batch, output::Folder, progress::Progress};
 
-const INDEX: &str = "index.html";
 const PROVENANCE: &str = "provenance.json";
 
 /// What a study computes and writes.
@@ -138,6 +136,7 @@ impl Study {
         let mut overview =
             Overview::new(self.sources(), &self.folders, &findings, &self.scheme, plan, settings);
         overview.notes.extend_from_slice(&self.notes);
+        overview.notes.extend(notes::of_study(self.sources(), &findings, &self.options));
         self.write(&findings, &overview)?;
         Ok(overview)
     }
@@ -212,34 +211,8 @@ impl Study {
             self.out.write(name, svg)?;
         }
         self.out.write(INDEX, page.html)?;
-        let provenance = self.provenance(findings);
+        let provenance = provenance::of(self.sources(), findings, &self.options);
         self.out.write(PROVENANCE, format!("{provenance:#}\n"))
-    }
-
-    fn provenance(&self, findings: &[Finding]) -> Value {
-        let Options { method, intervals, .. } = &self.options;
-        let input = |(source, finding): (&Source, &Finding)| {
-            let files = finding.iter().flat_map(|digest| &digest.inputs);
-            json!({
-                "recording": source.name,
-                "rate": source.options.rate,
-                "unit": source.options.unit.as_ref().map(Unit::to_string),
-                "channel": source.options.channel,
-                "start": finding.as_ref().ok().and_then(|digest| Some(digest.outline.start.as_ref()?.to_string())),
-                "files": Vec::from_iter(files.map(|(name, sha256)| json!({"name": name, "sha256": sha256}))),
-                "error": finding.as_ref().err(),
-            })
-        };
-        let tables = [intervals.phases.as_ref(), intervals.events.as_ref(), method.labels.file()];
-        let table = |path: &PathBuf| json!({"path": path.to_string_lossy(), "sha256": hash::of_file(path).ok()});
-        json!({
-            "version": VERSION,
-            "settings": method.settings,
-            "intervals": intervals,
-            "model": {"name": method.model.name(), "sha256": method.model.sha256()},
-            "tables": Value::from_iter(tables.into_iter().flatten().map(table)),
-            "inputs": Vec::from_iter(self.sources().iter().zip(findings).map(input)),
-        })
     }
 }
 

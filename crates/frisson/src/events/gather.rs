@@ -138,7 +138,7 @@ impl Inputs {
         }
         let reduced = reducer.reduce(source, &source.read()?)?;
         let own_table = source.events_file().filter(|_| self.events.is_none());
-        Ok((reduced, digests(source.files()?.into_iter().chain(own_table))?))
+        Ok((reduced, digests(source.inputs()?.into_iter().chain(own_table))?))
     }
 }
 

@@ -21,8 +21,10 @@ use crate::{
 
 const STRIP_COLUMNS: usize = 360;
 
-/// The page of one recording. A note that calls the data simulated is shown above all else.
-pub fn recording_page(name: &str, analysis: &Analysis) -> String {
+/// The page of one recording, with a link to the page of its study if it has one.
+///
+/// A note that calls the data simulated is shown above all else.
+pub fn recording_page(name: &str, analysis: &Analysis, study: Option<&str>) -> String {
     let overall = analysis.overall();
     let (banners, notes): (Vec<_>, Vec<_>) =
         analysis.notes.iter().cloned().partition(|note| note.to_lowercase().contains("simulated"));
@@ -31,13 +33,14 @@ pub fn recording_page(name: &str, analysis: &Analysis) -> String {
         detector: &analysis.detector,
         rates: vec![analysis.source_rate],
         seconds: overall.seconds,
-        labelled_windows: analysis.windows.iter().filter(|window| window.labelled).count(),
+        corrected_windows: analysis.corrected_windows(),
         recordings: 1,
         unscreened: usize::from(overall.status.contains(&Status::NoVerdict)),
     };
     Page::new("Recording", name)
         .subtitle(subtitle(analysis))
-        .block(html! { @for banner in &banners { (blocks::notice(banner)) } })
+        .block(html! { @if let Some(study) = study { nav.screen-only { a href=(study) { "← All recordings" } } } })
+        .block(blocks::notices(&banners))
         .block(headline(&overall))
         .section("Notes", blocks::list(&notes))
         .section("Signal", signal(analysis, &overall))

@@ -60,8 +60,8 @@ pub struct RecordingRow {
     pub level_us: Option<f64>,
     /// Responses per clean minute.
     pub responses_per_min: Option<f64>,
-    /// The windows whose verdict came from a label and not from the model.
-    pub labelled_windows: usize,
+    /// The windows whose verdict a person's label changed.
+    pub corrected_windows: usize,
 }
 
 /// A file with no results.

@@ -122,7 +122,7 @@ fn methods(study: &StudyPage) -> Markup {
         detector: &study.detector,
         rates,
         seconds: study.seconds,
-        labelled_windows: rows().map(|row| row.labelled_windows).sum(),
+        corrected_windows: rows().map(|row| row.corrected_windows).sum(),
         recordings: study.recordings.len(),
         unscreened: rows().filter(|row| row.status.contains(&Status::NoVerdict)).count(),
     };

@@ -23,7 +23,7 @@ fn chart_data(page: &str) -> Value {
 fn names_and_tags_stay_text() {
     let phases = vec![Phase::new("", 60.0, 2.0, 2.0), Phase::new(MARKUP, 60.0, 2.0, 2.0)];
     let analysis = analysed(&Plan { phases, ..Plan::default() }, &Settings::default(), &[]);
-    let page = recording_page(MARKUP, &analysis);
+    let page = recording_page(MARKUP, &analysis, None);
     assert!(!page.contains("<b>"));
     assert_eq!(chart_data(&page)["timeline"]["events"][0]["label"], MARKUP);
     assert!(page.contains(r#"role="note">This recording is simulated"#));
@@ -33,20 +33,22 @@ fn names_and_tags_stay_text() {
 fn the_methods_follow_the_settings() {
     let plan = Plan { gaps: vec![100.0..130.0, 200.0..230.0], ..Plan::default() };
     let settings = Settings { threshold_us: 0.07, period_s: 60.0, ..Settings::default() };
-    let page = recording_page("", &analysed(&plan, &settings, &[Some(true); 3]));
-    for phrase in ["0.07 µS", "every 1 min", "For 3 windows", "for lack of signal", "Zhang, Y."] {
+    let page = recording_page("", &analysed(&plan, &settings, &[Some(true); 3]), None);
+    for phrase in
+        ["0.07 µS", "every 1 min", "verdict on 3 windows", "for lack of signal", "Zhang, Y."]
+    {
         assert!(page.contains(phrase), "{phrase}");
     }
     assert!(!page.contains("0.6 Hz") && !page.contains("Boucsein"));
 
-    let published = recording_page("", &analysed(&plan, &Settings::of(Recipe::Paper), &[]));
+    let published = recording_page("", &analysed(&plan, &Settings::of(Recipe::Paper), &[]), None);
     assert!(published.contains("0.6 Hz") && !published.contains("noise floor"));
 }
 
 #[test]
 fn a_restless_day_fits_in_three_megabytes_with_every_sample() {
     let plan = Plan { amplitude_us: 1.0, noise_us: 0.02, ..Plan::steady(86_400.0, 20.0, 10.0) };
-    let page = recording_page("day", &analysed(&plan, &Settings::default(), &[]));
+    let page = recording_page("day", &analysed(&plan, &Settings::default(), &[]), None);
     assert!(page.len() < 3_000_000, "{} bytes", page.len());
     assert_eq!(chart_data(&page)["eda"]["step_s"], 0.25);
 }

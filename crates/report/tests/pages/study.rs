@@ -20,7 +20,7 @@ fn recording(name: &str, clean_s: f64) -> RecordingRow {
         quality: None,
         level_us: None,
         responses_per_min: None,
-        labelled_windows: 0,
+        corrected_windows: 0,
     }
 }
 
