@@ -17,4 +17,5 @@ GROUPS = [
     "stress",
     "search",
     "study",
+    "live",
 ]

@@ -57,7 +57,8 @@ def real(scratch: Path) -> Iterator[Case]:
 def simulated(scratch: Path) -> Iterator[Case]:
     (scratch / "study").mkdir()
     study = trials.simulated(scratch / "study")
-    yield Case("`evaluate`, `paper`", study.title, evaluating(study, recipe="paper"), cores=2)
+    own = {"command": evaluating(study, recipe="paper")["command"]}
+    yield Case("`evaluate`, `paper`", study.title, own, cores=2)
     yield from modelling(study, read_ratings, scratch / "model.json")
 
 
