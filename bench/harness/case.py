@@ -19,7 +19,7 @@ class Run(NamedTuple):
 
     Attributes:
         seconds: The time that it took.
-        peak_mb: The peak memory of the program that did it, unless that is this one.
+        peak_mb: The peak memory of the other program that did it, if any; NaN if unknown.
         answer: What `Case.check` compares.
         note: Anything else that is worth printing.
     """

@@ -4,7 +4,7 @@ import json
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from http.client import HTTPConnection
 from typing import Any
@@ -36,6 +36,9 @@ class Server:
 
     def post(self, path: str, body: object) -> None:
         self.request(path, json.dumps(body))
+
+    def with_token(self, token: str) -> "Server":
+        return replace(self, address=self.address._replace(query=f"token={token}"))
 
     def peak_mb(self) -> float:
         return memory_mb("VmHWM", self.process)

@@ -15,12 +15,13 @@ EVENTS_PER_S = 10
 class Participant:
     def __init__(self, server: Server, code: str) -> None:
         server.request("participants", code)
-        self.server, self.path = server, f"participants/{code}"
+        keys = {each["code"]: each["key"] for each in server.get("overview")["participants"]}
+        self.code, self.experimenter, self.server = code, server, server.with_token(keys[code])
         self.random = np.random.default_rng([SEED, *code.encode()])
         self.look()
 
     def look(self) -> None:
-        self.screen = self.server.get(self.path)
+        self.screen = self.server.get("step")
         self.shown_s = time.time()
 
     @property
@@ -30,7 +31,7 @@ class Participant:
     def send(self, kind: str, **content: Any) -> None:
         times = {"shown_s": self.shown_s, "time_s": time.time()}
         entry = {"step": self.screen["step"], **times, "content": {"kind": kind, **content}}
-        self.server.post(self.path, {"id": str(uuid.uuid4()), "entry": entry})
+        self.server.post("step", {"id": str(uuid.uuid4()), "entry": entry})
 
     def type_for(self, seconds: int) -> None:
         """Sends as many key events as that much writing has, in one request."""
@@ -53,6 +54,8 @@ class Participant:
             self.send("answers", answers={"rating": str(self.random.integers(1, 11))})
         elif self.kind == "query":
             self.send("query", text=query)
+        elif self.kind == "day_over":
+            self.experimenter.request(f"participants/{self.code}/unlock", "")
         else:
             self.send("done")
         self.look()

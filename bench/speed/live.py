@@ -1,10 +1,11 @@
 """Live analysis.
 
-Real recordings, fed as fast as they are taken; Python pushes a second's samples at a time. No
-package judges a stream, so the peer is what its users do instead: `eda_process` on the last five
-minutes, every 30 s. That finds no artifacts.
+Each time is for the whole input, fed as fast as it is taken; Python pushes a second's samples at a
+time. No package judges a stream of conductance, so the peer is what its users do instead:
+`eda_process` on the last five minutes, every 30 s. That finds no artifacts.
 """
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,9 +14,9 @@ import neurokit2
 import numpy as np
 
 import frisson
-from bench.harness.case import Case, Run, Scenario, call, command, program
-from bench.inputs import e4
-from bench.project import FRISSON, RELEASE
+from bench.harness.case import Case, Run, Scenario, both, call, command, program
+from bench.inputs import SEED, e4
+from bench.project import FRISSON, RELEASE, run_frisson
 
 PERIOD, STEP = 300 * e4.RATE_HZ, 30 * e4.RATE_HZ
 
@@ -46,13 +47,34 @@ def many_streams(_: Path) -> Iterator[Case]:
     def load() -> Run:
         run = program(RELEASE / "examples" / "live_load")
         rows = (line.strip("| ").split(" | ") for line in run.answer.splitlines()[2:])
-        return run._replace(note="; ".join(f"{what}, {result}" for what, result in rows))
+        return run._replace(note="; ".join(f"{what} is {result}" for what, result in rows))
 
     yield Case("`eda`, under load", "Simulated streams at 4 Hz", {"Rust": load}, once=True)
+
+
+def typing(scratch: Path) -> Iterator[Case]:
+    def simulate(name: str, *flags: object) -> Path:
+        run_frisson("desk", "simulate", "--seed", SEED, *flags, "--out", scratch / name)
+        return scratch / name
+
+    def estimates(log: Path) -> Run:
+        run = call(lambda: list(frisson.live.stress(model, log, speed="max")))()
+        return run._replace(peak_mb=math.nan, note="it runs the command")
+
+    model, manifest = scratch / "model.json", simulate("study", "--days=1") / "recordings.csv"
+    flags = ["--device=keyboard", "--permutations=0", "--out", model]
+    run_frisson("stress", "train", manifest, *flags)
+    for minutes in (5, 60):
+        folder = simulate(f"{minutes}", "--participants=1", "--days=1", "--writing", minutes * 60)
+        log = next(folder.glob("*_stress.csv"))
+        replay = ["live", "stress", log, "--model", model, "--speed", "max"]
+        own = both(replay, partial(estimates, log))
+        yield Case("`stress`", f"{minutes} min of simulated typing, with pressure", own)
 
 
 SCENARIOS: list[Scenario] = [
     partial(streaming, e4.EXERCISE),
     partial(streaming, e4.EXAM),
     many_streams,
+    typing,
 ]

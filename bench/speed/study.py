@@ -31,8 +31,8 @@ def running(people: int, scratch: Path) -> Iterator[Case]:
             finish(Participant(server, f"P{number}"))
         writer = Participant(server, "writer1")
         writer.go_to("writing")
-        for _ in range(WRITING_S):
-            writer.type_for(1)
+        for _ in range(WRITING_S // 10):
+            writer.type_for(10)
         jobs: dict[str, Callable[[], object]] = {
             "Resume after 10 min of writing": writer.look,
             "Save a second of typing": partial(writer.type_for, 1),
