@@ -97,6 +97,7 @@ impl Search<'_> {
             self.add(folder, root);
         }
         self.seen.insert(real(folder));
+        self.seen.extend(bids::descriptions(&files).map(|file| real(file)));
         self.files(&files, root);
         for inner in folders {
             match self.folder(&inner, root, depth + 1) {

@@ -84,9 +84,8 @@ impl<'a> Probe<'a> {
     /// The same text as rows of a table, however that is separated and quoted.
     pub(crate) fn rows(&self) -> &[Row] {
         self.rows.get_or_init(|| {
-            let table =
-                self.is_text().then(|| Rows::new(self.text().as_bytes(), &Default::default()));
-            table.and_then(Result::ok).map(|(_, head)| head).unwrap_or_default()
+            let table = Rows::new(self.text().as_bytes(), &ReadOptions::default());
+            table.map(|(_, head)| head).unwrap_or_default()
         })
     }
 

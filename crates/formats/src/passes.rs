@@ -43,6 +43,9 @@ pub(crate) fn extend_mapped<T: Copy, U: Copy + Default>(
 ) {
     const BATCH: usize = 32;
     let (batches, rest) = values.as_chunks::<BATCH>();
+    if batches.is_empty() {
+        return column.extend(values.iter().copied().map(convert));
+    }
     column.reserve(values.len());
     vectorised(
         #[inline(always)]

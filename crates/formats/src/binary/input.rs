@@ -2,14 +2,16 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Seek},
+    io::{self, BufReader, Read, Seek, SeekFrom},
     path::Path,
 };
 
 use crate::{Error, gzip, limits, text};
 
 /// Small, because readers skip from one wanted stretch to the next.
-const BUFFER_BYTES: usize = 1 << 10;
+const BUFFER_BYTES: usize = 8 << 10;
+/// Smaller still, for a reader that wants little of each record.
+const SPARSE_BUFFER_BYTES: usize = 1 << 10;
 
 pub(super) struct Input {
     reader: BufReader<File>,
@@ -40,6 +42,13 @@ impl Input {
         let length = file.metadata()?.len();
         let reader = BufReader::with_capacity(BUFFER_BYTES, file);
         Ok(Self { reader, position: 0, length, taken: Vec::new() })
+    }
+
+    /// The same input, reading less far ahead.
+    pub(super) fn sparse(self) -> Result<Self, Error> {
+        let mut file = self.reader.into_inner();
+        file.seek(SeekFrom::Start(self.position))?;
+        Ok(Self { reader: BufReader::with_capacity(SPARSE_BUFFER_BYTES, file), ..self })
     }
 
     pub(super) fn position(&self) -> u64 {

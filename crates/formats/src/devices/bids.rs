@@ -21,6 +21,8 @@ use crate::{
 
 /// A file lies at most this far below its dataset's root: subject, session, data type.
 const DEPTH: usize = 3;
+/// The file that marks that root.
+const DESCRIPTION: &str = "dataset_description.json";
 
 pub(super) struct Physio;
 
@@ -133,11 +135,20 @@ fn applicable(path: &Path, suffix: &str) -> Vec<PathBuf> {
             paths::entries_in(folder).unwrap_or_default().into_iter().filter(applies).collect();
         here.sort_by_key(|file| file_name(file).len());
         found.splice(0..0, here);
-        if folder.join("dataset_description.json").exists() {
+        if folder.join(DESCRIPTION).exists() {
             break;
         }
     }
     found
+}
+
+/// Those of a folder's files that describe a dataset, if it is the root of one.
+pub(crate) fn descriptions(files: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    const STEMS: &[&str] = &["dataset_description", "participants", "readme", "changes", "license"];
+    let is_root = files.iter().any(|file| file_name(file) == DESCRIPTION);
+    files
+        .iter()
+        .filter(move |file| is_root && STEMS.contains(&&*file_name(&file.with_extension(""))))
 }
 
 /// The `sub-01` that starts the name of any BIDS file.

@@ -22,6 +22,11 @@ pub(crate) trait Sink: Send {
     /// Takes the values of the next cells, which fit its pattern.
     fn push_numbers(&mut self, cells: &[f64]);
 
+    /// Makes room for a number of cells.
+    fn reserve(&mut self, _cells: usize) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// What the next cells must look like to go to [`push_numbers`](Self::push_numbers). `None`
     /// if they must come as text.
     fn pattern(&self) -> Option<Pattern> {
@@ -57,6 +62,10 @@ pub(crate) fn reserve(samples: &mut Samples, count: usize) -> Result<(), Error> 
 }
 
 impl Sink for Numbers {
+    fn reserve(&mut self, cells: usize) -> Result<(), Error> {
+        reserve(&mut self.samples, cells)
+    }
+
     fn push_text(&mut self, cell: &str, _: &Row, notation: Notation) -> Result<(), Error> {
         let value = notation
             .parse(cell)

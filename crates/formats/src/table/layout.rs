@@ -16,7 +16,9 @@ use crate::{
 
 /// Names that say nothing of what a column measures.
 const UNNAMED: &[&str] = &["", "column", "value", "values", "signal", "data", "v", "y"];
-const COUNTERS: &[&str] = &["index", "row", "sample", "samples", "samplenumber", "unnamed0"];
+/// Names of numbers that only place a row.
+const POSITIONS: &[&str] =
+    &["date", "index", "row", "sample", "samples", "samplenumber", "unnamed0"];
 
 /// A column's name, and its unit where the header has a place for it.
 #[derive(Debug, Clone, Default)]
@@ -172,15 +174,11 @@ impl Layout {
 
 impl Column {
     fn new(heading: &Heading, content: Content, number: usize) -> Self {
-        let unit = match Unit::from_label(&heading.unit) {
-            Unit::Unknown => names::split_unit(&heading.name).1,
-            stated => stated,
-        };
-        let kind = names::kind_of(&heading.name, &unit);
+        let (kind, unit) = names::identify(&heading.name, &heading.unit);
         let is_numeric = matches!(content, Content::Numbers | Content::Rising);
         let role = if is_marker(&heading.name) {
             Role::Marker
-        } else if COUNTERS.contains(&&*names::key(&heading.name))
+        } else if POSITIONS.contains(&&*names::key(&heading.name))
             || time_column::is_time(&heading.name)
         {
             Role::Ignored

@@ -83,6 +83,12 @@ impl ParquetFile {
     }
 
     pub(crate) fn load(&self, columns: &mut [Wanted]) -> Result<(), Error> {
+        // The stated number of rows is believed only as far as the file's size makes it likely.
+        let likely = (4 * self.size as usize / columns.len().max(1)).min(limits::SAMPLES);
+        let stated = usize::try_from(self.reader.metadata().file_metadata().num_rows());
+        columns
+            .iter_mut()
+            .try_for_each(|column| column.sink.reserve(stated.unwrap_or(0).min(likely)))?;
         let mut rows = 0_usize;
         for group in self.reader.metadata().row_groups() {
             let count = usize::try_from(group.num_rows()).map_err(Error::damaged)?;

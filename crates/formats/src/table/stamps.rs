@@ -261,6 +261,11 @@ impl Sink for Stamps {
         self.seconds.extend(cells.iter().map(|seconds| start_s + seconds));
     }
 
+    fn reserve(&mut self, cells: usize) -> Result<(), Error> {
+        self.seconds.reserve_exact(cells);
+        Ok(())
+    }
+
     fn pattern(&self) -> Option<Pattern> {
         if self.is_text {
             self.minute.as_ref().map(|minute| minute.pattern.clone())

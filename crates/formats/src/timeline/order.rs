@@ -10,15 +10,15 @@ const SHUFFLE_S: f64 = 1.0;
 const OVERLAP_S: f64 = 60.0;
 
 /// Stamps, and the rows that they came from.
-pub(super) struct Stamps<'a> {
+pub(super) struct Sorted<'a> {
     pub(super) times_s: Cow<'a, [f64]>,
     /// `None` while each stamp is still in its own row.
     pub(super) rows: Option<Vec<usize>>,
 }
 
-impl<'a> Stamps<'a> {
+impl<'a> Sorted<'a> {
     /// Sorts stamps, dropping those that are missing or that go over the same time again.
-    pub(super) fn sorted(times_s: Cow<'a, [f64]>, notes: &mut Vec<String>) -> Result<Self, Error> {
+    pub(super) fn new(times_s: Cow<'a, [f64]>, notes: &mut Vec<String>) -> Result<Self, Error> {
         let in_order = passes::count_pairs(&times_s, |time_s, next_s| time_s <= next_s);
         if in_order + 1 >= times_s.len()
             && [times_s.first(), times_s.last()].iter().flatten().all(|time_s| time_s.is_finite())

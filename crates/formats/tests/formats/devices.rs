@@ -238,3 +238,13 @@ fn wfdb_frames_invalid_samples_annotations_and_segments() {
         read(&folder.write("all.hea", "all/3 2 4 5\nr 2\n~ 1\nr 2\n"), &everything()).unwrap();
     assert_values(&joined.channels[1].signal, &[31.0, 32.0, GAP, 31.0, 32.0]);
 }
+
+#[test]
+fn wfdb_signals_with_one_name_stay_apart_across_segments() {
+    let folder = Folder::new();
+    folder.write("r.dat", [1, 0, 2, 0]);
+    folder.write("r.hea", format!("r 2 4 1\n{}", "r.dat 16 1/uS 16 0 0 0 0 EDA\n".repeat(2)));
+    let joined = read(&folder.write("all.hea", "all/2 2 4 2\nr 1\nr 1\n"), &everything()).unwrap();
+    assert_values(&joined.channels[0].signal, &[1.0, 1.0]);
+    assert_values(&joined.channels[1].signal, &[2.0, 2.0]);
+}

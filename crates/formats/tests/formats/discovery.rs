@@ -34,6 +34,8 @@ fn a_search_finds_each_recording_once_and_says_what_it_passed_over() {
         ("P3/r.hea", WFDB_HEADER),
         ("README.md", "EDA from 3 people"),
         ("labels.csv", &LABELS.replace("end_s", "eda_ok")),
+        ("bids/dataset_description.json", "{}"),
+        ("bids/README", "EDA"),
         ("out/.frisson", ""),
         ("out/signal.csv", TABLE),
         (".frisson-files", "0123  signal.csv\n"),

@@ -162,3 +162,17 @@ fn events_say_whose_they_are_under_any_name_for_a_participant() {
     let [own] = &source.events(&Recording::default(), Some(&events)).unwrap()[..] else { panic!() };
     assert_eq!((own.event.onset_s, own.column("rating")), (3.0, Some("4.5")));
 }
+
+#[test]
+fn a_parquet_manifest_is_told_from_samples_too() {
+    for (names, sources) in [(["a.csv", "b.csv", "c.csv"], 3), (["a.csv"; 3], 1)] {
+        let table = frisson_table::Table::new("study", "")
+            .text("recording", "", names)
+            .number("time_s", "", [0.0, 1.0, 2.0])
+            .number("level_uS", "", [2.0; 3]);
+        let (folder, mut bytes) = (Folder::new(), Vec::new());
+        table.write(frisson_table::Format::Parquet, &mut bytes).unwrap();
+        let found = discover(&[folder.write("study.parquet", bytes)], &ReadOptions::default());
+        assert_eq!(found.unwrap().sources.len(), sources);
+    }
+}

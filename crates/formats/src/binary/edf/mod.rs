@@ -56,7 +56,7 @@ impl Format for Edf {
     }
 
     fn read(&self, path: &Path, options: &ReadOptions) -> Result<Recording, Error> {
-        let mut input = Input::open(path)?;
+        let mut input = Input::open(path)?.sparse()?;
         let header = Header::read(&mut input)?;
         if header.signals.iter().all(SignalHeader::is_annotations) {
             return Err(Error::invalid("holds no signals; give the file that was recorded"));

@@ -33,7 +33,7 @@ impl Format for Raw {
             let tag = row.cell(3);
             tag.len() == 2
                 && tag.starts_with(|c: char| c.is_ascii_uppercase())
-                && [0, 1, 2, 4, 5].into_iter().all(|column| is_number(row.cell(column)))
+                && [0, 1, 2, 4, 5].into_iter().all(|column| whole(row.cell(column)).is_some())
         };
         // The parser's files have such rows too, under a header.
         probe.rows().iter().take(8).filter(is_packet).count() >= 2
@@ -117,7 +117,7 @@ impl Packets {
                 {
                     self.values.clear();
                     for cell in payload {
-                        self.values.push(number(cell)?);
+                        self.values.push(Notation::Both.parse(cell).ok()?);
                     }
                     (whole(length)? as usize == self.values.len()).then_some(())?;
                     stream.push_packet(time_s()?, &self.values, *hz);
@@ -161,15 +161,11 @@ impl<'a> Iterator for Cells<'a> {
     }
 }
 
-#[inline(always)]
-fn number(cell: &str) -> Option<f64> {
-    fast_float2::parse(cell).or_else(|_| Notation::Both.parse(cell)).ok()
-}
-
+/// A spreadsheet may have saved it with a point and zeros.
 #[inline(always)]
 fn whole(cell: &str) -> Option<u32> {
-    let resaved = || number(cell).filter(|value| *value == f64::from(*value as u32));
-    cell.parse().ok().or_else(|| resaved().map(|value| value as u32))
+    let resaved = || cell.trim_end_matches('0').strip_suffix('.')?.parse().ok();
+    cell.parse().ok().or_else(resaved)
 }
 
 impl Stream {

@@ -70,13 +70,13 @@ impl Timeline {
         pace_of: impl Fn(&[f64]) -> Pace,
     ) -> Result<Self, Error> {
         let mut notes = Vec::new();
-        let mut stamps = order::Stamps::sorted(times_s, &mut notes)?;
+        let mut stamps = order::Sorted::new(times_s, &mut notes)?;
         let is_blind = pace::shows_no_whole_tick(&stamps.times_s);
         let pace = if is_blind { Pace::BLIND } else { pace_of(&stamps.times_s) };
         if pace.is_exact {
             stamps.drop_repeats(pace.tolerance_s, &mut notes);
         }
-        let order::Stamps { times_s, rows } = stamps;
+        let order::Sorted { times_s, rows } = stamps;
         let spans = pace.runs(&times_s);
         let rate = pace.rate(&times_s, &spans, nominal)?;
         let start_s =
