@@ -91,7 +91,7 @@ class Model:
     Attributes:
         features: The features that it uses.
         held_out: Its method's `accuracy`, `auc`, `chance` and `p_value` on unseen people, and the
-            `participants` and `blocks` behind them.
+            `participants` and `blocks` behind them, and whether those were `simulated`.
     """
 
     def __init__(self, native: _native.StressModel) -> None:

@@ -52,7 +52,7 @@ def test_too_little_input_is_said_once_and_gives_no_estimate(model, newcomer):
 def test_a_break_is_suggested_only_if_asked_for_and_after_sustained_stress(model, newcomer):
     lines = replayed(model, newcomer["stress"], break_after=240)
     # The model learnt from blocks of 70 s.
-    assert list(lines.end_s[lines.type == "break"]) == [310, 550]
+    assert list(lines.end_s[lines.type == "break"]) == [250, 490]
     assert "break" not in set(replayed(model, newcomer["neutral"], break_after=240).type)
     assert "break" not in set(replayed(model, newcomer["stress"]).type)
 

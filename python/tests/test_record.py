@@ -181,6 +181,13 @@ def test_live_stress_judges_real_keys_and_shows_none_of_them(desktop, tmp_path):
     assert "sword" not in shown
     assert "Key" not in shown
 
+    with recorder(desktop, tmp_path / "desk") as terminal:
+        xdotool(desktop, "type " + "swordfish" * 6)
+        terminal.stop()
+    model = frisson.stress.Model.load(tmp_path / "timing")
+    [line] = frisson.live.stress(model, tmp_path / "desk", speed="max")
+    assert [line["probability"]] == list(model.predict(tmp_path / "desk").probability)
+
 
 def test_it_ends_with_its_terminal(desktop, tmp_path):
     with recorder(desktop, tmp_path) as terminal:

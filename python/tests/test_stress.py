@@ -59,6 +59,14 @@ def test_a_model_judges_new_people_and_declines_thin_blocks(study, tmp_path):
     assert thin.reason.str.contains("fewer than 50").all()
 
 
+def test_a_pilot_is_told_what_its_size_allows(tmp_path):
+    pilot = frisson.desk.simulate(tmp_path, participants=4, days=1, writing=30, effect=2)
+    result = frisson.stress.evaluate(pilot, device="keyboard", signals="pressure")
+    assert (result.scores.accuracy[0], result.scores.p_value[0]) == (1, 2 / 16)
+    assert "only 16 labellings, too few" in repr(result)
+    assert "k = 3 at most" in repr(result)
+
+
 def test_a_model_that_normalises_needs_the_person(study):
     model = frisson.stress.train(study, device="mouse", normalise="person-mean", permutations=0)
     found = model.predict(study)

@@ -72,7 +72,7 @@ impl Candidates<'_> {
             }
         }
         let likeness = |vector: &Vector| -> f64 {
-            vector.iter().filter_map(|(word, own)| Some(own * interest.get(word)?)).sum()
+            vector.iter().map(|(word, own)| own * interest.get(word).unwrap_or(&0.0)).sum()
         };
         let unseen = self.results.iter().zip(1..).filter(|(_, rank)| !shown.contains(rank));
         let boosted = unseen.map(|((hit, vector), rank)| (hit, rank, self.unit * likeness(vector)));

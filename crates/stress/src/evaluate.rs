@@ -58,13 +58,6 @@ impl Trial {
     }
 }
 
-/// The trials of a study. The recipe's own result is the first.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Evaluation {
-    /// By classifier, then signals, then selection.
-    pub trials: Vec<Trial>,
-}
-
 /// A trial yet to be run, with its candidate for each labelling and fold.
 struct Entry {
     classifier: Classifier,
@@ -83,14 +76,15 @@ struct Outcome {
 }
 
 impl Study {
-    /// Holds out each fold in turn, under the true labels and under each shuffle.
-    pub fn evaluate(&self, watcher: &dyn Watcher) -> Result<Evaluation, Error> {
+    /// Holds out each fold in turn, under the true labels and under each shuffle. The trials are by
+    /// classifier, then signals, then selection, and the recipe's own result is the first.
+    pub fn evaluate(&self, watcher: &dyn Watcher) -> Result<Vec<Trial>, Error> {
         use Selection::*;
         let selections: &[Selection] = match self.settings.recipe {
             Recipe::Default => &[Nested, AllFeatures, BestSubset],
             Recipe::Paper => &[BestSubset, AllFeatures],
         };
-        Ok(Evaluation { trials: self.trials(&self.settings.classifiers, selections, watcher)?.0 })
+        Ok(self.trials(&self.settings.classifiers, selections, watcher)?.0)
     }
 
     /// The trials, and what k-NN picks on all the data.
@@ -234,7 +228,7 @@ mod tests {
     }
 
     fn trials(samples: &[Sample], settings: &Settings) -> Vec<Trial> {
-        Study::new(samples.to_vec(), settings).unwrap().evaluate(&Unwatched).unwrap().trials
+        Study::new(samples.to_vec(), settings).unwrap().evaluate(&Unwatched).unwrap()
     }
 
     fn small_study() -> Vec<Sample> {

@@ -21,7 +21,7 @@ mod study;
 mod vectors;
 
 pub use error::Error;
-pub use evaluate::{Choice, Evaluation, Trial};
+pub use evaluate::{Choice, Trial};
 pub use model::{HeldOut, Model};
 pub use selection::{Selection, Watcher};
 pub use settings::{Devices, Normalise, Recipe, Settings, Signals};

@@ -37,6 +37,8 @@ pub struct HeldOut {
     pub participants: usize,
     /// The blocks in the study.
     pub blocks: usize,
+    /// Whether the study was simulated, so that none of this says anything of real people.
+    pub simulated: bool,
 }
 
 impl HeldOut {
@@ -97,6 +99,7 @@ impl Study {
                 p_value: trial.p_value(),
                 participants: self.participants(),
                 blocks: self.samples.len(),
+                simulated: self.is_simulated(),
             },
             extraction: *extraction,
             recipe: self.settings.recipe,

@@ -37,6 +37,8 @@ pub struct Sample {
     pub group: String,
     /// Its label.
     pub condition: Condition,
+    /// Whether nobody really sat for it.
+    pub is_simulated: bool,
     /// Its features.
     pub block: Block,
 }
@@ -115,6 +117,11 @@ impl Study {
     /// Each sample's fold, counting from 0.
     pub fn fold_of(&self) -> &[usize] {
         &self.fold_of
+    }
+
+    /// Whether any sample is simulated.
+    pub fn is_simulated(&self) -> bool {
+        self.samples.iter().any(|sample| sample.is_simulated)
     }
 
     /// The devices in use.
@@ -212,6 +219,7 @@ pub(crate) fn simulated(plan: &frisson_desk::simulate::Plan) -> Vec<Sample> {
         participant: sitting.participant.to_string(),
         group: sitting.participant.to_string(),
         condition: if sitting.stressed { Condition::Stress } else { Condition::Neutral },
+        is_simulated: true,
         block: Extractor::new(&plan.log(sitting), &Default::default())
             .blocks(None, Detail::Private)
             .remove(0),

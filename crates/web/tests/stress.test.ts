@@ -22,9 +22,9 @@ test("the stress page shows the day, a prompt, and how far to trust the model", 
   };
 
   const page = await open("pressure", "--break-after=300");
-  await shows(page, ".days", "16 min with an estimate, 16 min of it stressed");
-  await shows(page, ".now", /Looks stressed.*% right.*, better than chance/);
-  await shows(page, ".prompt", "stress for 5 min on end");
+  await shows(page, ".days", /16 min with an estimate, 1\d min of it stressed/);
+  await shows(page, ".now", /Looks stressed.*% right.*simulated.*, better than chance/);
+  await shows(page, ".prompt", "Most of the last 5 min looked stressed");
   assert.equal(await page.title(), "Time for a break?");
   await photograph(page, "live-stress");
   await click(page, "Dismiss");

@@ -37,7 +37,7 @@ def stress(
         pressure: The serial ports of a pressure keyboard and mouse.
         block: The seconds that an estimate looks back over; by default as in training.
         step: The seconds from one estimate to the next (30).
-        break_after: Suggest a break once every estimate has been stressed for this many seconds.
+        break_after: Suggest a break when two thirds of this many seconds were stressed.
         duration: Stop listening after this many seconds.
         speed: How many times faster than real time to replay (1).
         page: Show it in the browser too, and keep that open until Ctrl-C.

@@ -59,6 +59,7 @@ impl Labelling {
                 participant: participant.clone(),
                 group: group.clone(),
                 condition,
+                is_simulated: source.column("simulated") == Some("1"),
                 block,
             }));
         }

@@ -46,7 +46,6 @@ pub struct Job {
 pub struct Labelled {
     job: Job,
     study: Study,
-    is_simulated: bool,
     /// The manifest, and the files of the recordings that were read.
     files: Vec<PathBuf>,
     /// The recordings with no label in use.
@@ -74,16 +73,15 @@ impl Labelled {
                 loaded.failures.iter().take(3).map(|(_, error)| format!("\nNot read: {error}"));
             in_manifest(formats::Error::invalid(cause.to_string() + &unread.collect::<String>()))
         })?;
-        let is_simulated = sources.iter().any(|desk| desk.source.column("simulated") == Some("1"));
         let listing = manifest.is_file().then(|| manifest.to_owned());
         let (files, failures) =
             (listing.into_iter().chain(loaded.files).collect(), loaded.failures);
-        Ok(Self { job: job.clone(), study, is_simulated, files, unlabelled, failures })
+        Ok(Self { job: job.clone(), study, files, unlabelled, failures })
     }
 
     /// Scores the method on people that it has not seen.
     pub fn evaluate(&self, progress: &dyn Progress) -> Result<Results, Error> {
-        let trials = self.study.evaluate(&Watching(progress)).map_err(lifted)?.trials;
+        let trials = self.study.evaluate(&Watching(progress)).map_err(lifted)?;
         Evaluation { labelled: self, trials }.results()
     }
 

@@ -14,8 +14,9 @@ const LENGTH_RATIO: f64 = 1.1;
 
 /// A sentence on how far a model's verdicts can be trusted.
 pub fn trust(held_out: &HeldOut) -> String {
+    let person = if held_out.simulated { "simulated participant" } else { "participant" };
     let (blocks, people) =
-        (counted(held_out.blocks, "block"), counted(held_out.participants, "participant"));
+        (counted(held_out.blocks, "block"), counted(held_out.participants, person));
     let result = against_chance(held_out.accuracy, held_out.chance.zip(held_out.p_value));
     format!("Held out in training ({blocks}, {people}), it had {result}.")
 }
@@ -51,7 +52,7 @@ impl Evaluation<'_> {
     pub(super) fn caveats(&self) -> Vec<String> {
         let (study, job) = (&self.labelled.study, &self.labelled.job);
         let mut caveats = Vec::new();
-        if self.labelled.is_simulated {
+        if study.is_simulated() {
             caveats.push("The data are simulated.".to_owned());
         }
         if let Some(best) =
@@ -97,8 +98,10 @@ impl Evaluation<'_> {
         let (asked, used) = (&self.labelled.job.method, self.labelled.study.neighbours());
         let shuffles = self.trials[0].shuffled.len();
         let test = if shuffles < asked.permutations {
-            // Swapping every label scores as the truth does, so it counts against it.
-            let is_hopeless = 2.0 / (shuffles + 1) as f64 > SIGNIFICANCE;
+            // In a balanced design one labelling swaps every label, and scores as the truth does.
+            let counts = self.trials[0].scores.confusion;
+            let as_good = if counts.positives() == counts.negatives() { 2.0 } else { 1.0 };
+            let is_hopeless = as_good / (shuffles + 1) as f64 > SIGNIFICANCE;
             let outlook = if is_hopeless { ", too few for any result to beat chance" } else { "" };
             Some(format!("This design has only {} labellings{outlook}.", shuffles + 1))
         } else {

@@ -84,7 +84,7 @@ function showPrompt({ diary: { now, prompts }, break_after_s }: Snapshot): void 
   latestPrompt = String(minute);
   const isDismissed = sessionStorage.getItem(DISMISSED) === latestPrompt;
   prompt.hidden = isDismissed || now - minute > PROMPT_MINUTES;
-  const text = `Time for a break? The model saw stress for ${length(break_after_s ?? 0)} on end.`;
+  const text = `Time for a break? Most of the last ${length(break_after_s ?? 0)} looked stressed.`;
   if (advice.textContent !== text) advice.textContent = text;
   document.title = prompt.hidden ? "frisson live" : "Time for a break?";
 }

@@ -49,7 +49,7 @@ pub struct Stress {
     /// Give an estimate this often
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().step_s)]
     step: f64,
-    /// Suggest a break once every estimate has been stressed for this long [default: never]
+    /// Suggest a break when two thirds of this long were stressed [default: never]
     #[arg(long, value_name = "SECONDS")]
     break_after: Option<f64>,
     /// Stop after this long
@@ -89,7 +89,7 @@ impl Stress {
             for line in lines {
                 if let Line::Break { stressed_s, .. } = line {
                     let lasted = duration(stressed_s);
-                    alert(&format!("Time for a break? The model saw stress for {lasted} on end."));
+                    alert(&format!("Time for a break? The model saw stress for {lasted} lately."));
                 }
             }
             self.duration.is_none_or(|duration| recorder.elapsed_s() < duration.into())
@@ -99,7 +99,7 @@ impl Stress {
     }
 
     fn replay(&self, path: &Path, mut monitor: Monitor) -> Outcome {
-        let (replay, is_interrupted) = (Replay::open(path, &monitor)?, interruption()?);
+        let (replay, is_interrupted) = (Replay::open(path, &mut monitor)?, interruption()?);
         let (mut output, began) = (self.output(&monitor)?, Instant::now());
         let wait_while = |holds: &dyn Fn() -> bool| {
             while holds() && !is_interrupted() {

@@ -22,7 +22,7 @@ pub enum Line {
         span: Span,
         reason: String,
     },
-    /// Every estimate has been stressed for so long that a break is suggested.
+    /// So much of the latest time was stressed that a break is suggested.
     Break {
         #[serde(flatten)]
         span: Span,

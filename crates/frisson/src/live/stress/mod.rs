@@ -4,6 +4,7 @@
 //! It gives [`Line`]s for a program and a [`Snapshot`] for a page, and neither tells what was typed.
 
 mod baseline;
+mod breaks;
 mod diary;
 mod line;
 mod replay;
@@ -17,7 +18,7 @@ use frisson_stress::{Baseline, Model, THRESHOLD};
 use jiff::{SignedDuration, ZonedDateTime};
 use serde::Serialize;
 
-use self::{diary::Diary, schedule::Schedule};
+use self::{breaks::Breaks, diary::Diary, schedule::Schedule};
 pub use self::{
     line::{Line, Span},
     replay::Replay,
@@ -35,7 +36,7 @@ pub struct Settings {
     pub block_s: Option<f64>,
     /// The time from one estimate to the next. It is at most a block's length.
     pub step_s: f64,
-    /// How long the estimates must stay stressed before a break is suggested, if one ever is.
+    /// A break is suggested when two thirds of so many seconds were stressed; otherwise never.
     pub break_after_s: Option<f64>,
     /// Recordings of the same person, for a model that normalises.
     pub baseline: Vec<PathBuf>,
@@ -53,12 +54,10 @@ pub struct Monitor {
     model: Model,
     baseline: Option<Baseline>,
     schedule: Schedule,
-    break_after_s: Option<f64>,
+    breaks: Option<Breaks>,
     state: State,
     /// Where the latest block ended.
     judged_s: f64,
-    /// Where the first block of an unbroken run of stressed ones ended, or the last prompt came.
-    stressed_since_s: Option<f64>,
     diary: Diary,
 }
 
@@ -103,10 +102,9 @@ impl Monitor {
             model,
             baseline: None,
             schedule: Schedule::new(block_s, settings.step_s.min(block_s)),
-            break_after_s: settings.break_after_s,
+            breaks: settings.break_after_s.map(Breaks::new),
             state: State::Gathering { left_s: block_s },
             judged_s: f64::NEG_INFINITY,
-            stressed_since_s: None,
             diary: Diary::default(),
         };
         monitor.recording().check()?;
@@ -170,7 +168,7 @@ impl Monitor {
         Snapshot {
             state: self.state.clone(),
             block_s: self.schedule.block_s,
-            break_after_s: self.break_after_s,
+            break_after_s: self.breaks.as_ref().map(|breaks| breaks.period_s),
             accuracy: held_out.accuracy,
             beats_chance: held_out.beats_chance(),
             trust: stress::trust(&held_out),
@@ -189,8 +187,11 @@ impl Monitor {
         verdict: Result<f64, String>,
     ) -> Vec<Line> {
         let span = Span { start_s: block.start_s, end_s: block.end_s, time };
-        let new_s = block.end_s - block.start_s.max(self.judged_s);
-        let stressed_s = self.sustain(block, verdict.as_ref().is_ok_and(|it| *it > THRESHOLD));
+        // Where blocks overlap, a verdict stands for the time since the last.
+        let fresh_from_s = block.start_s.max(std::mem::replace(&mut self.judged_s, block.end_s));
+        let is_stressed = verdict.as_ref().is_ok_and(|probability| *probability > THRESHOLD);
+        let stressed_s =
+            self.breaks.as_mut().and_then(|it| it.note(fresh_from_s..block.end_s, is_stressed));
         let probability = match verdict {
             Ok(probability) => probability,
             Err(reason) => {
@@ -199,24 +200,13 @@ impl Monitor {
                 return Vec::from_iter(is_news.then_some(Line::NoEstimate { span, reason }));
             }
         };
-        self.state = State::Estimate { probability, is_stressed: probability > THRESHOLD };
-        self.diary.note(new_s, probability, stressed_s.is_some());
+        self.state = State::Estimate { probability, is_stressed };
+        self.diary.note(block.end_s - fresh_from_s, probability, stressed_s.is_some());
         let prompt = stressed_s.map(|stressed_s| Line::Break { span: span.clone(), stressed_s });
         [Line::estimate(span, probability, &self.model.held_out())]
             .into_iter()
             .chain(prompt)
             .collect()
-    }
-
-    /// How long stress has lasted, when that calls for a break. The count then starts again, as it
-    /// does after any other verdict and after time that no block covers.
-    fn sustain(&mut self, block: &Block, is_stressed: bool) -> Option<f64> {
-        let follows_on = block.start_s <= std::mem::replace(&mut self.judged_s, block.end_s) + 1e-6;
-        let since_s = self.stressed_since_s.filter(|_| follows_on).unwrap_or(block.end_s);
-        let lasted_s = block.end_s - since_s;
-        let is_due = is_stressed && self.break_after_s.is_some_and(|it| lasted_s + 1e-6 >= it);
-        self.stressed_since_s = is_stressed.then_some(if is_due { block.end_s } else { since_s });
-        is_due.then_some(lasted_s)
     }
 }
 

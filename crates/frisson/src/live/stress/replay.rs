@@ -2,7 +2,7 @@ use std::path::Path;
 
 use frisson_desk::{Block, Extractor, Log};
 
-use super::Monitor;
+use super::{Monitor, Schedule};
 use crate::{
     Error,
     formats::{self, ReadOptions},
@@ -20,11 +20,18 @@ enum Contents {
 }
 
 impl Replay {
-    /// Reads a desk log with its pressure files, or a file of recorded blocks.
-    pub fn open(path: &Path, monitor: &Monitor) -> Result<Self, Error> {
+    /// Reads a desk log with its pressure files, or a file of recorded blocks, whose length the
+    /// monitor then takes on.
+    pub fn open(path: &Path, monitor: &mut Monitor) -> Result<Self, Error> {
         let paths = [path.to_owned()];
         Ok(Self(match &formats::desk::discover(&paths, &ReadOptions::default())?[..] {
-            [only] if only.is_blocks() => Contents::Blocks(monitor.read_blocks(&paths)?),
+            [only] if only.is_blocks() => {
+                let blocks = monitor.read_blocks(&paths)?;
+                if let Some(length_s) = blocks.first().map(|it| it.end_s - it.start_s) {
+                    monitor.schedule = Schedule::new(length_s, length_s);
+                }
+                Contents::Blocks(blocks)
+            }
             [only] => Contents::Log(only.read()?),
             several => {
                 let message = format!("holds {} recordings; name one to replay", several.len());

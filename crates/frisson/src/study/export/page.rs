@@ -25,13 +25,15 @@ pub(super) fn report(kind: Kind, rows: &Rows, all: &[Comparison], notes: &[Strin
     let figures = Vec::from_iter(measures.into_iter().map(|it| (it, boxes(kind, it, all))));
     let caption = "Median, quartiles and range, with a value for each person and day.";
     let shown = figures.iter().map(|(_, figure)| blocks::figure(figure, caption));
-    let by_condition =
-        if all.is_empty() { Default::default() } else { blocks::side_by_side(shown) };
-    let html = Page::new("Study", format!("The {kind} study"))
+    let mut page = Page::new("Study", format!("The {kind} study"))
         .subtitle(text::counted(rows.people.len(), "participant"))
-        .block(blocks::notices(notes))
-        .section("Manipulation check", blocks::table(&check::table(kind, all)))
-        .section("By condition", by_condition)
+        .block(blocks::notices(notes));
+    if !all.is_empty() {
+        page = page
+            .section("Manipulation check", blocks::table(&check::table(kind, all)))
+            .section("By condition", blocks::side_by_side(shown));
+    }
+    let html = page
         .section("Participants", blocks::table(&rows.participants(kind)))
         .section("Methods", blocks::paragraph(&methods(kind, rows)))
         .finish();
@@ -71,9 +73,16 @@ fn methods(kind: Kind, rows: &Rows) -> String {
     } else {
         " That is the last participant's protocol; provenance.json has the others, which differ."
     };
+    let feedback = match rows.people.iter().filter(|it| it.participant.model.is_some()).count() {
+        0 => String::new(),
+        count => format!(
+            " For {}, a relevance model's live probabilities re-ranked the results to come.",
+            text::counted(count, "participant")
+        ),
+    };
     let [control, treatment] = check::conditions(kind);
     format!(
-        "The study was run with frisson {VERSION}. {}{others} The {treatment} condition was \
+        "The study was run with frisson {VERSION}. {}{others}{feedback} The {treatment} condition was \
          compared with the {control} one by paired t-tests, uncorrected for their number. p_value \
          counts each person's day as a pair, and p_by_person counts each person once.",
         procedure(design)
