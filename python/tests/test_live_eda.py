@@ -87,7 +87,7 @@ def test_stdin_gives_the_rows_of_the_batch_tables_and_a_recording(command, sampl
         ("\ufeffLab 2, left hand\r\n\r\nEDA\r\n", "{comma}\r\n\r\n", ["--unit", "uS"]),
         ("", "{comma}\r", ["--unit", "uS", "--decimal", "comma"]),
         ("Time (s);GSR (µS)\n", "{time};{comma}\n", []),
-        ("millis,battery,eda_nS\n", "{ms},97,{nano:.1f}\n", []),
+        ("millis,battery,eda_nS\nms,%,nS\n", "{ms},97,{nano:.1f}\n", []),
         ("", '  {time}  "{value}"\n', ["--columns", "time_s,eda_uS"]),
     ],
 )
@@ -116,6 +116,12 @@ def test_lines_as_devices_write_them(command, samples, head, line, flags):
 )
 def test_what_is_unclear_is_refused_with_its_cause(command, text, flags, cause):
     assert cause in command("live", "eda", *flags, input=text, status=1).stderr
+
+
+def test_a_first_sample_that_is_no_number_is_no_header(command, samples):
+    text = "\n".join(map(str, ["N/A", *samples]))
+    lines = parsed(command("live", "eda", *AT_4_HZ, input=text).stdout)
+    assert_verdicts(lines, [np.nan, *samples])
 
 
 def test_faulty_samples_of_one_participant_move_no_other_sample(command, samples):

@@ -10,6 +10,8 @@ use super::{
 
 pub const MISFIT: &str = "has lines whose fields do not match their names; name each with --columns \
     or a header, such as time_s,eda_uS, or give --decimal comma if a comma is the decimal mark";
+/// What programs write for a missing value. None is a title, even on the first line.
+const MISSING: [&str; 8] = ["", "na", "n/a", "#n/a", "null", "none", "err", "error"];
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 
 /// How the lines of an input are read.
@@ -31,9 +33,14 @@ pub struct Sample<'a> {
     pub fields: Vec<f64>,
 }
 
-pub fn holds_number(line: &str) -> bool {
-    line.split(SEPARATORS).any(|field| number(field).is_some())
+pub fn is_sample(line: &str) -> bool {
+    MISSING.contains(&unquoted(line).to_lowercase().as_str())
+        || line.split(SEPARATORS).any(|field| number(field).is_some())
         || line.split_whitespace().all(|word| number(word).is_some())
+}
+
+pub fn names_signal(header: &str) -> bool {
+    header.split(SEPARATORS).any(|name| role_of(name) == Role::Signal)
 }
 
 impl Columns {
@@ -46,7 +53,7 @@ impl Columns {
     ) -> Result<Option<Self>, String> {
         let given = Vec::from_iter(reading.columns.iter().map(String::as_str));
         let headed = Vec::from_iter(header.split(SEPARATORS).map(unquoted));
-        let is_named = !given.is_empty() || headed.len() > 1 || role_of(header) == Role::Signal;
+        let is_named = !given.is_empty() || names_signal(header);
         let names = if given.is_empty() { headed } else { given };
         let has_decimal_commas =
             reading.options.decimal == Some(DecimalMark::Comma) || (is_named && names.len() == 1);

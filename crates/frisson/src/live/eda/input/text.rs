@@ -47,7 +47,7 @@ pub struct Lines {
     is_prompt: bool,
     unfinished: Vec<u8>,
     is_cut: bool,
-    /// The last line without a number before the first sample.
+    /// The likeliest header among the lines before the first sample.
     header: String,
     misfits: usize,
     columns: Option<Columns>,
@@ -98,11 +98,14 @@ impl Lines {
 
     fn take(&mut self, line: &str, outbox: &Outbox) -> Result<(), Stopped> {
         let (line, is_cut) = (line.trim_matches([' ', '\r', '\n']), mem::take(&mut self.is_cut));
-        let is_wordy = || !fields::holds_number(line);
+        let is_wordy = || !fields::is_sample(line);
         if line.trim().is_empty() || line == self.header || (is_cut && !is_wordy()) {
             return Ok(());
         } else if self.columns.is_none() && is_wordy() {
-            self.header = line.into();
+            // A title can name the signal too, and a row of units can follow the header.
+            if fields::names_signal(line) || !fields::names_signal(&self.header) {
+                self.header = line.into();
+            }
             return Ok(());
         } else if self.columns.is_none() {
             self.find_columns(line, outbox)?;
