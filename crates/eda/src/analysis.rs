@@ -13,6 +13,7 @@ use crate::{
     measures::COMMON_THRESHOLDS_US,
     paper,
     quality::{self, Period},
+    rebounds::is_rebound,
     responses::{Response, Search},
     screening::{Screening, Window},
     state::{Seconds, State},
@@ -153,7 +154,9 @@ fn separate(
             let score = || {
                 let search = Search::new(&clean);
                 let [counted, smallest] = search.separated(thresholds_us);
-                [counted, smallest, search.trough_to_peak(settings.threshold_us)]
+                let mut all = [counted, smallest, search.trough_to_peak(settings.threshold_us)];
+                all.iter_mut().for_each(|some| some.retain(|one| !is_rebound(one, eda, states)));
+                all
             };
             let (responses, parts) =
                 rayon::join(score, || decompose(&clean, grid::RATE, Recipe::Default));

@@ -17,6 +17,7 @@ pub mod movement;
 pub mod paper;
 pub mod prepare;
 pub mod quality;
+mod rebounds;
 mod recipe;
 mod repeats;
 pub mod responses;

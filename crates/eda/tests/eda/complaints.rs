@@ -128,6 +128,20 @@ fn the_middle_of_a_dropout_or_a_short_circuit_is_not_clean() {
 }
 
 #[test]
+fn contact_that_returns_is_no_response_and_one_after_a_lasting_drop_is() {
+    let dropped = |mut values: Vec<f64>| {
+        values[410..].iter_mut().for_each(|value| *value -= 0.3);
+        values
+    };
+    let mut returning = dropped(with_responses(200, &[]));
+    for (age, value) in (0..).zip(&mut returning[440..]) {
+        *value += 0.3 * (1.0 - (-(f64::from(age) / 6.0).powi(2)).exp());
+    }
+    assert_eq!(analysed(returning, 4).responses, []);
+    assert_eq!(analysed(dropped(with_responses(200, &[(110.0, 0.2)])), 4).responses.len(), 1);
+}
+
+#[test]
 fn a_frozen_sensor_has_a_status() {
     let mut values = simulated(&Plan::default());
     values[1200..].fill(2.0);

@@ -7,9 +7,12 @@ use frisson_signal::Rate;
 
 use super::SILENCE;
 
-/// Half a sample of the analysis: an error under this does not show in it.
-const TOLERANCE_S: f64 = 0.125;
-/// How slowly the count gives way to stamps that run behind it.
+/// A stamp that goes back by less than this may be jitter. It is half a sample of the analysis.
+const LEAST_LATENESS_S: f64 = 0.125;
+/// The jitter that is assumed at first, and the most that is ever allowed for.
+const FIRST_JITTER_S: f64 = 0.02;
+const MOST_JITTER_S: f64 = 3.0;
+/// How slowly jitter is forgotten, and the count gives way to stamps that run behind it.
 const SETTLING_S: f64 = 30.0;
 /// A stamp that goes back by more than this, or forward by more than the next, is on a new clock.
 const LATEST_S: f64 = 60.0;
@@ -22,7 +25,9 @@ pub struct Timeline {
     is_prompt: bool,
     arrived_s: Option<f64>,
     newest: Option<Newest>,
-    /// Whether several samples have shared a stamp.
+    /// How early stamps have lately come. A loss only ever makes them late.
+    jitter_s: f64,
+    /// Whether different samples have shared a stamp.
     is_coarse: bool,
 }
 
@@ -36,7 +41,14 @@ struct Newest {
 
 impl Timeline {
     pub fn new(rate: Rate, is_prompt: bool) -> Self {
-        Self { rate, is_prompt, arrived_s: None, newest: None, is_coarse: false }
+        Self {
+            rate,
+            is_prompt,
+            arrived_s: None,
+            newest: None,
+            jitter_s: FIRST_JITTER_S,
+            is_coarse: false,
+        }
     }
 
     /// How many samples are missing before this one, or `None` if it is repeated or too late.
@@ -58,16 +70,18 @@ impl Timeline {
             return Some(in_silence);
         };
 
-        let (error_s, tolerance_s) = (stamp_s - newest.due_s, TOLERANCE_S.max(period_s / 2.0));
-        let is_twin = stamp_s == newest.stamp_s;
+        let (error_s, tolerance_s) = (stamp_s - newest.due_s, period_s / 2.0 + self.jitter_s);
+        let is_twin = (stamp_s - newest.stamp_s).abs() < period_s / 4.0;
+        let is_late = stamp_s < newest.stamp_s && error_s < -tolerance_s.max(LEAST_LATENESS_S);
         self.is_coarse |= is_twin && value.to_bits() != newest.value.to_bits();
-        if (is_twin && !self.is_coarse) || (stamp_s < newest.stamp_s && error_s < -tolerance_s) {
+        if (is_twin && !self.is_coarse) || is_late {
             return None;
         }
         let missing = if error_s > tolerance_s { self.rate.samples_in(error_s) } else { 0 };
-        let left_s = error_s - self.rate.seconds(missing);
+        let (left_s, settling) = (error_s - self.rate.seconds(missing), period_s / SETTLING_S);
+        self.jitter_s = (self.jitter_s * (1.0 - settling)).max(-left_s).min(MOST_JITTER_S);
         // The first sample of a burst or a second is the latest by the count, and sets the measure.
-        let correction_s = if left_s > 0.0 { left_s } else { left_s * period_s / SETTLING_S };
+        let correction_s = if left_s > 0.0 { left_s } else { left_s * settling };
         let due_s = newest.due_s + self.rate.seconds(missing + 1) + correction_s;
         self.newest = Some(Newest { stamp_s: stamp_s.max(newest.stamp_s), value, due_s });
         Some(missing)
@@ -117,7 +131,8 @@ mod tests {
         fn rough_stamps_lose_no_sample(hz in prop::sample::select(vec![4, 15, 128]), drift in 0.997..1.003) {
             let true_s = |index: usize| index as f64 / f64::from(hz);
             let burst = usize::from(hz);
-            let stampings: [&dyn Fn(usize) -> f64; 3] = [
+            let stampings: [&dyn Fn(usize) -> f64; 4] = [
+                &|index| true_s(index) + (index / 16 * 7919 % 101) as f64 * 2e-4,
                 &|index| drift * true_s(index),
                 &|index| drift * true_s(index / burst * burst) + index as f64 % f64::from(hz) * 1e-6,
                 &|index| index as f64 * 1e-6,
@@ -126,6 +141,19 @@ mod tests {
                 let samples = placed(hz, (0..600 * burst).map(|index| (stamp(index), index)));
                 prop_assert!(samples.into_iter().eq((0..600 * burst).map(Some)));
             }
+        }
+    }
+
+    #[test]
+    fn exact_stamps_show_each_loss_at_any_rate() {
+        for hz in [8, 51, 1000] {
+            let is_kept = |index: &usize| *index < 120 * usize::from(hz) || index % 7 != 3;
+            let all = 0..=7 * 20 * usize::from(hz);
+            let stamped =
+                all.clone().filter(is_kept).map(|index| (index as f64 / f64::from(hz), index));
+            assert!(
+                placed(hz, stamped).into_iter().eq(all.map(|index| Some(index).filter(is_kept)))
+            );
         }
     }
 
