@@ -1,6 +1,8 @@
 //! A window with the signal around it.
 
-use std::ops::Range;
+use std::ops::{Neg, Range, Sub};
+
+use fearless_simd::{f32x16, prelude::*};
 
 use crate::grid::WINDOW_SAMPLES;
 
@@ -68,51 +70,93 @@ fn coast(context: &mut [f32]) {
     }
 }
 
-/// The larger of two numbers that are not NaN; unlike `f32::max`, one instruction.
-pub(super) fn larger(first: f32, second: f32) -> f32 {
-    if first > second { first } else { second }
+/// A number that is not NaN: of one window, or of several in the lanes of a vector.
+pub(super) trait Size: Copy + Sub<Output = Self> + Neg<Output = Self> {
+    /// The larger of the two; unlike `f32::max`, one instruction.
+    fn larger(self, other: Self) -> Self;
+
+    fn smaller(self, other: Self) -> Self;
+
+    /// Itself, or zero if it is negative.
+    fn or_zero(self) -> Self;
 }
 
-/// The counterpart of [`larger`].
-pub(super) fn smaller(first: f32, second: f32) -> f32 {
-    if first < second { first } else { second }
+impl Size for f32 {
+    fn larger(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
+
+    fn smaller(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    fn or_zero(self) -> Self {
+        self.larger(0.0)
+    }
+}
+
+impl<S: Simd> Size for f32x16<S> {
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn smaller(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline(always)]
+    fn or_zero(self) -> Self {
+        self.max(0.0)
+    }
+}
+
+/// Joins some values, of which there must be one. Unlike `reduce` it is always inlined, which vector
+/// instructions need.
+#[inline(always)]
+pub(super) fn joined<T>(values: impl IntoIterator<Item = T>, join: impl Fn(T, T) -> T) -> T {
+    let mut values = values.into_iter();
+    let mut result = values.next().expect("no stretch that is measured is empty");
+    for value in values {
+        result = join(result, value);
+    }
+    result
 }
 
 /// The largest value, or zero if none is positive.
 #[inline(always)]
-pub(super) fn most(values: impl IntoIterator<Item = f32>) -> f32 {
-    // From zero up, numbers sort as their bits do, and whole numbers are compared many at a time.
-    let bits = values.into_iter().map(|value| value.to_bits().cast_signed());
-    f32::from_bits(bits.fold(0, i32::max).cast_unsigned())
+pub(super) fn most<T: Size>(values: impl IntoIterator<Item = T>) -> T {
+    joined(values, T::larger).or_zero()
 }
 
 /// The smallest value.
 #[inline(always)]
-pub(super) fn least(values: &[f32]) -> f32 {
-    values.iter().copied().fold(f32::MAX, smaller)
+pub(super) fn least<T: Size>(values: &[T]) -> T {
+    joined(values.iter().copied(), T::smaller)
 }
 
 /// The distance from the lowest value to the highest.
 #[inline(always)]
-pub(super) fn spread(values: &[f32]) -> f32 {
-    values.iter().copied().fold(f32::MIN, larger) - least(values)
+pub(super) fn spread<T: Size>(values: &[T]) -> T {
+    joined(values.iter().copied(), T::larger) - least(values)
 }
 
 /// The change from each sample to the one `lag` later.
 #[inline(always)]
-pub(super) fn changes(values: &[f32], lag: usize) -> impl Iterator<Item = f32> + Clone {
-    values[lag..].iter().zip(values).map(|(later, earlier)| later - earlier)
+pub(super) fn changes<T: Size>(values: &[T], lag: usize) -> impl Iterator<Item = T> + Clone {
+    values[lag..].iter().zip(values).map(|(&later, &earlier)| later - earlier)
 }
 
 /// The largest gain over `lag` samples.
 #[inline(always)]
-pub(super) fn rise(values: &[f32], lag: usize) -> f32 {
+pub(super) fn rise<T: Size>(values: &[T], lag: usize) -> T {
     most(changes(values, lag))
 }
 
 /// The largest loss over `lag` samples.
 #[inline(always)]
-pub(super) fn fall(values: &[f32], lag: usize) -> f32 {
+pub(super) fn fall<T: Size>(values: &[T], lag: usize) -> T {
     most(changes(values, lag).map(|change| -change))
 }
 

@@ -113,8 +113,6 @@ pub(super) fn constraints() -> Vec<Monotone> {
 /// Computes the features of consecutive windows.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Extractor {
-    /// The coming window's shape, if it was measured as the last one's neighbour.
-    coming: Option<Shape>,
     previous: Option<f32>,
     noise: TrailingMedian,
     disturbance: TrailingMedian,
@@ -125,8 +123,10 @@ impl Extractor {
     /// last call's.
     pub fn rows(&mut self, eda: &[f64], starts: impl Iterator<Item = usize>) -> Rows {
         let mut rows = Rows::new(FEATURES.len());
-        for start in starts {
-            let Some(scene) = self.scene(eda, start) else {
+        let mut starts = Vec::from_iter(starts);
+        starts.extend(starts.last().map(|last| last + WINDOW_SAMPLES));
+        for [shape, next] in Shape::of_each(eda, &starts).array_windows() {
+            let Some(scene) = self.scene(*shape, next) else {
                 rows.push_missing();
                 continue;
             };
@@ -138,9 +138,7 @@ impl Extractor {
         rows
     }
 
-    fn scene(&mut self, eda: &[f64], start: usize) -> Option<Scene> {
-        let shape = self.coming.or_else(|| Shape::of(eda, start));
-        self.coming = Shape::of(eda, start + WINDOW_SAMPLES);
+    fn scene(&mut self, shape: Option<Shape>, next: &Option<Shape>) -> Option<Scene> {
         let disturbance = shape.as_ref().map(Shape::disturbance);
         let previous = std::mem::replace(&mut self.previous, disturbance);
         let (shape, disturbance) = shape.zip(disturbance)?;
@@ -148,7 +146,7 @@ impl Extractor {
             shape,
             disturbance,
             previous: previous.unwrap_or(disturbance),
-            next: self.coming.as_ref().map_or(disturbance, Shape::disturbance),
+            next: next.as_ref().map_or(disturbance, Shape::disturbance),
             usual_disturbance: self.disturbance.push(disturbance),
             noise: self.noise.push(shape.bend_mean),
         })

@@ -3,12 +3,12 @@
 //! Sweat raises conductance smoothly and lets it sink slowly. Moving electrodes make it fall fast,
 //! bend sharply and dip below where it was, so those are measured, at several time scales.
 
-use std::array;
+use std::ops::Add;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::context::{self, WINDOW, changes, fall, larger, least, most, rise, smaller, spread};
+use super::context::{self, Size, WINDOW, changes, fall, joined, least, most, rise, spread};
 use crate::grid::WINDOW_SAMPLES;
 
 /// The widest dip that is measured, in samples.
@@ -19,6 +19,10 @@ const NARROW: usize = WINDOW.end + WIDEST_DIP;
 const FASTEST_RECOVERY: f32 = 0.25;
 /// Weights that give the point halfway between the middle two of six samples.
 const HALFWAY: [f32; 6] = [0.02, -0.12, 0.6, 0.6, -0.12, 0.02];
+
+/// The windows that are measured at once, one in each lane.
+const LANES: usize = 16;
+type Sizes<S> = f32x16<S>;
 
 /// The measures of one window. A number in a name is a time scale, in samples.
 #[derive(Debug, Clone, Copy)]
@@ -71,35 +75,61 @@ pub(super) struct Shape {
     pub has_cliff: bool,
 }
 
+/// Takes the fields of a shape as vectors, and gives the shape in each lane.
+macro_rules! by_lane {
+    ($($name:ident: $sizes:expr,)*) => {{
+        $(let $name = $sizes;)*
+        std::array::from_fn(|lane| Shape { $($name: $name[lane],)* has_cliff: false })
+    }};
+}
+
 impl Shape {
-    /// Measures the window that begins at `start`; `None` if it holds too little signal.
-    pub fn of(eda: &[f64], start: usize) -> Option<Self> {
-        dispatch!(Level::new(), simd => Self::measure(simd, eda, start))
+    /// Measures the windows that begin at `starts`; `None` for one that holds too little signal.
+    pub fn of_each(eda: &[f64], starts: &[usize]) -> Vec<Option<Self>> {
+        let mut shapes = Vec::with_capacity(starts.len());
+        for starts in starts.chunks(LANES) {
+            dispatch!(Level::new(), simd => Self::push_some(simd, eda, starts, &mut shapes));
+        }
+        shapes
     }
 
     #[simd]
-    fn measure<S: Simd>(_: S, eda: &[f64], start: usize) -> Option<Self> {
-        let context = context::around::<NARROW>(eda, start)?;
+    fn push_some<S: Simd>(simd: S, eda: &[f64], starts: &[usize], shapes: &mut Vec<Option<Self>>) {
+        let mut contexts = [None; LANES];
+        let mut side_by_side = [Sizes::splat(simd, 0.0); NARROW];
+        for (lane, (context, &start)) in contexts.iter_mut().zip(starts).enumerate() {
+            *context = context::around::<NARROW>(eda, start);
+            for (sizes, value) in side_by_side.iter_mut().zip(context.as_ref().unwrap_or(&[0.0; _]))
+            {
+                sizes[lane] = *value;
+            }
+        }
+        for (context, shape) in contexts[..starts.len()].iter().zip(Self::measure(&side_by_side)) {
+            shapes.push(context.as_ref().map(|context| {
+                let cliff_us = smallest_cliff(shape.level);
+                let jumps = shape.wide_drop.max(shape.wide_rise) >= cliff_us;
+                Self { has_cliff: jumps && has_cliff(context, cliff_us), ..shape }
+            }));
+        }
+    }
+
+    #[inline(always)]
+    fn measure<S: Simd>(context: &[Sizes<S>; NARROW]) -> [Self; LANES] {
         // Both boundary samples belong to the window, so that no change falls between two.
         let window = &context[WINDOW.start..=WINDOW.end];
         let wide = &context[WINDOW.start - 2..WINDOW.end + 2];
         let inner = &window[1..WINDOW_SAMPLES - 1];
-        let steps: [f32; WINDOW_SAMPLES] =
-            array::from_fn(|index| window[index + 1] - window[index]);
-        let step_pairs = || steps.array_windows().map(|[first, second]| first * second);
-        let bends: [f32; WINDOW_SAMPLES] = array::from_fn(|index| {
-            let middle = WINDOW.start + index;
-            (context[middle + 1] - context[middle]) - (context[middle] - context[middle - 1])
-        });
+        let slopes: [_; WINDOW_SAMPLES + 1] = differences(&context[WINDOW.start - 1..]);
+        let steps = &slopes[1..];
+        let step_pairs = || steps.array_windows().map(|&[first, second]| first * second);
+        let bends: [_; WINDOW_SAMPLES] = differences(&slopes);
         let inner_bends = || bends[1..].iter().map(|bend| bend.abs());
-        let jerks: [f32; WINDOW_SAMPLES - 2] =
-            array::from_fn(|index| bends[index + 2] - bends[index + 1]);
-        let energy: f32 = steps.iter().map(|step| step * step).sum();
-        let level = mean(window.iter().copied());
-        let (wide_drop, wide_rise) = (fall(wide, 2), rise(wide, 2));
-        let cliff_us = smallest_cliff(level);
-        Some(Self {
-            level,
+        let jerks: [_; WINDOW_SAMPLES - 2] = differences(&bends[1..]);
+        let energy = joined(steps.iter().map(|&step| step * step), Add::add);
+        let mut upside_down = *context;
+        upside_down.iter_mut().for_each(|value| *value = -*value);
+        by_lane! {
+            level: mean(window.iter().copied()),
             range: spread(window),
             drop_1: fall(window, 1),
             drop_2: fall(window, 2),
@@ -107,31 +137,30 @@ impl Shape {
             rise_1: rise(window, 1),
             rise_2: rise(window, 2),
             rise_4: rise(window, 4),
-            wide_drop,
-            wide_rise,
+            wide_drop: fall(wide, 2),
+            wide_rise: rise(wide, 2),
             inner_drop: fall(inner, 2),
             inner_rise: rise(inner, 2),
             inner_range: spread(inner),
             inner_bend: most(bends[2..WINDOW_SAMPLES - 2].iter().map(|bend| bend.abs())),
-            fine_drop: fine_drop(&context),
-            drop_energy: rms(steps.iter().map(|&step| smaller(step, 0.0))),
-            excess_drop: excess_drop(&context),
+            fine_drop: fine_drop(context),
+            drop_energy: rms(steps.iter().map(|step| step.min(0.0))),
+            excess_drop: excess_drop(context),
             bend_up: most(bends),
-            bend_down: most(bends.map(|bend| -bend)),
+            bend_down: most(bends.iter().map(|&bend| -bend)),
             bend: most(inner_bends()),
             bend_rms: rms(inner_bends()),
             bend_mean: mean(inner_bends()),
-            jitter: rms(jerks.into_iter()),
-            crackle: most(changes(&jerks, 1).map(f32::abs)),
-            jolt: most(steps[1..].iter().zip(jerks).map(|(step, jerk)| -step * jerk.abs())),
+            jitter: rms(jerks.iter().copied()),
+            crackle: most(changes(&jerks, 1).map(|change| change.abs())),
+            jolt: most(steps[1..].iter().zip(&jerks).map(|(&step, jerk)| -step * jerk.abs())),
             reversal: most(step_pairs().map(|product| -product)),
-            smoothness: 1.0 + step_pairs().sum::<f32>() / (energy + 1e-5),
-            dip_6: deepest_dip(&context, WIDEST_DIP / 2),
-            dip_12: deepest_dip(&context, WIDEST_DIP),
-            spike_6: deepest_dip(&context.map(|value| -value), WIDEST_DIP / 2),
+            smoothness: joined(step_pairs(), Add::add) / (energy + 1e-5) + 1.0,
+            dip_6: deepest_dip(context, WIDEST_DIP / 2),
+            dip_12: deepest_dip(context, WIDEST_DIP),
+            spike_6: deepest_dip(&upside_down, WIDEST_DIP / 2),
             valley: valley(window),
-            has_cliff: larger(wide_drop, wide_rise) >= cliff_us && has_cliff(&context, cliff_us),
-        })
+        }
     }
 
     /// One number for how disturbed the window is.
@@ -141,67 +170,79 @@ impl Shape {
     }
 }
 
+/// The first `LEN` changes from one value to the next.
 #[inline(always)]
-fn mean(values: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = values.fold((0.0, 0_u8), |(sum, count), value| (sum + value, count + 1));
-    sum / f32::from(count)
+fn differences<S: Simd, const LEN: usize>(values: &[Sizes<S>]) -> [Sizes<S>; LEN] {
+    let mut differences = [values[0]; LEN];
+    for (difference, change) in differences.iter_mut().zip(changes(values, 1)) {
+        *difference = change;
+    }
+    differences
 }
 
 #[inline(always)]
-fn rms(values: impl Iterator<Item = f32>) -> f32 {
+fn mean<S: Simd>(values: impl ExactSizeIterator<Item = Sizes<S>>) -> Sizes<S> {
+    let count = values.len() as f32;
+    joined(values, Add::add) / count
+}
+
+#[inline(always)]
+fn rms<S: Simd>(values: impl ExactSizeIterator<Item = Sizes<S>>) -> Sizes<S> {
     mean(values.map(|value| value * value)).sqrt()
 }
 
 /// A short dip's depth depends on where the samples happen to fall; interpolating evens that out.
 #[inline(always)]
-fn fine_drop(context: &[f32; NARROW]) -> f32 {
-    let halfway: [f32; WINDOW_SAMPLES] = array::from_fn(|index| {
-        let neighbours = &context[WINDOW.start + index - 2..];
-        HALFWAY.iter().zip(neighbours).map(|(weight, value)| weight * value).sum()
-    });
+fn fine_drop<S: Simd>(context: &[Sizes<S>; NARROW]) -> Sizes<S> {
+    let mut halfway = [context[0]; WINDOW_SAMPLES];
+    for (index, point) in halfway.iter_mut().enumerate() {
+        let neighbours = context[WINDOW.start + index - 2..].iter().zip(HALFWAY);
+        *point = joined(neighbours.map(|(&value, weight)| value * weight), Add::add);
+    }
     let window = &context[WINDOW];
-    let from_sample = window.iter().zip(&halfway[1..]).map(|(from, to)| from - to);
-    let from_halfway = halfway.iter().zip(&window[2..]).map(|(from, to)| from - to);
-    larger(most(from_sample), most(from_halfway))
+    let from_sample = window.iter().zip(&halfway[1..]).map(|(&from, &to)| from - to);
+    let from_halfway = halfway.iter().zip(&window[2..]).map(|(&from, &to)| from - to);
+    most(from_sample).max(most(from_halfway))
 }
 
 #[inline(always)]
-fn excess_drop(context: &[f32; NARROW]) -> f32 {
+fn excess_drop<S: Simd>(context: &[Sizes<S>; NARROW]) -> Sizes<S> {
     let mut trough = least(&context[..WINDOW.start]);
-    most((WINDOW.start..WINDOW.end - 1).map(|index| {
-        trough = smaller(trough, context[index]);
-        context[index] - context[index + 2] - FASTEST_RECOVERY * (context[index] - trough)
-    }))
+    let mut largest = Sizes::splat(trough.simd, 0.0);
+    for &[now, _, later] in context[WINDOW.start..=WINDOW.end].array_windows() {
+        trough = trough.min(now);
+        largest = largest.max(now - later - (now - trough) * FASTEST_RECOVERY);
+    }
+    largest
 }
 
 /// How far the window sinks below a ruler `width + 1` samples long that slides along the top of
 /// the signal: its morphological closing.
 #[inline(always)]
-fn deepest_dip(context: &[f32; NARROW], width: usize) -> f32 {
-    let mut rulers = [f32::MIN; WINDOW_SAMPLES + WIDEST_DIP];
-    let mut closed = [f32::MAX; WINDOW_SAMPLES];
-    for shift in 0..=width {
-        let samples = &context[WINDOW.start - width + shift..];
-        rulers.iter_mut().zip(samples).for_each(|(top, &value)| *top = larger(*top, value));
+fn deepest_dip<S: Simd>(context: &[Sizes<S>; NARROW], width: usize) -> Sizes<S> {
+    let mut rulers = [context[0]; WINDOW_SAMPLES + WIDEST_DIP];
+    for (top, under) in rulers.iter_mut().zip(context[WINDOW.start - width..].windows(width + 1)) {
+        *top = joined(under.iter().copied(), Size::larger);
     }
-    for shift in 0..=width {
-        closed.iter_mut().zip(&rulers[shift..]).for_each(|(low, &top)| *low = smaller(*low, top));
+    let mut deepest = Sizes::splat(context[0].simd, 0.0);
+    for (&value, above) in context[WINDOW].iter().zip(rulers.windows(width + 1)) {
+        deepest = deepest.max(least(above) - value);
     }
-    most(closed.iter().zip(&context[WINDOW]).map(|(closed, value)| closed - value))
+    deepest
 }
 
 #[inline(always)]
-fn valley(window: &[f32]) -> f32 {
-    let (mut highest, mut sides) = (f32::MIN, [0.0; WINDOW_SAMPLES + 1]);
-    for (side, &value) in sides.iter_mut().zip(window) {
-        highest = larger(highest, value);
-        *side = highest;
+fn valley<S: Simd>(window: &[Sizes<S>]) -> Sizes<S> {
+    let mut earlier_sides = [window[0]; WINDOW_SAMPLES + 1];
+    for index in 1..=WINDOW_SAMPLES {
+        earlier_sides[index] = earlier_sides[index - 1].max(window[index]);
     }
-    highest = f32::MIN;
-    most(window.iter().zip(sides).rev().map(|(&value, side)| {
-        highest = larger(highest, value);
-        smaller(side, highest) - value
-    }))
+    let (mut later_side, mut deepest) = (window[WINDOW_SAMPLES], Sizes::splat(window[0].simd, 0.0));
+    for (&value, earlier_side) in window.iter().zip(&earlier_sides).rev() {
+        later_side = later_side.max(value);
+        deepest = deepest.max(earlier_side.min(later_side) - value);
+    }
+    deepest
 }
 
 /// From the smallest response that is counted to just under the guidelines' 0.1 µS. It grows with
@@ -238,7 +279,7 @@ mod tests {
             .map(f64::from)
             .map(|i| 2.0 + (i * 0.5).sin() + 0.3 * (i * 1.7).cos())
             .collect();
-        let shape = Shape::of(&eda, 40).unwrap();
+        let shape = Shape::of_each(&eda, &[40])[0].unwrap();
         let found = [shape.dip_6, shape.dip_12, shape.spike_6];
         for (found, expected) in found.into_iter().zip([1.36812, 2.16363, 1.46223]) {
             assert!((found - expected).abs() < 1e-5, "{found} is not {expected}");

@@ -8,7 +8,7 @@ use std::{array, ops::Range};
 
 use frisson_signal::stats;
 
-use super::context::{self, WIDE, WINDOW, changes, most, rise, smaller};
+use super::context::{self, Size, WIDE, WINDOW, changes, most, rise};
 
 /// What one sample leaves of the quickest response's two exponentials, of 0.5 and 2 s.
 const QUICKEST_RESPONSE: [f32; 2] = [0.607, 0.882];
@@ -56,7 +56,7 @@ fn shortfalls(context: &[f32; WIDE], sinking: f32) -> [f32; CHECKED.end - CHECKE
     let mut trough = context::least(&context[..CHECKED.start]);
     array::from_fn(|index| {
         let [last, now, next] = array::from_fn(|at| context[CHECKED.start + index + at - 1]);
-        trough = smaller(trough, now);
+        trough = trough.smaller(now);
         let carried = rising * fading * (now - last + sinking);
         let recovered = (1.0 - rising) * (1.0 - fading) * (now - trough);
         carried - recovered - (next - now + sinking)
