@@ -66,9 +66,20 @@ pub fn analyze(
     model: &Model,
     labels: &[Option<bool>],
 ) -> Result<Analysis, Error> {
-    settings.check()?;
     let screening = Screening::new(recording, signal, settings.recipe, model, labels)?;
-    let analysis = Analysis::of(screening, settings, signal.rate)?;
+    analyze_screened(recording, screening, signal.rate, settings, model)
+}
+
+/// What [`analyze`] does after screening. It no longer needs the recording's channels.
+pub fn analyze_screened(
+    recording: &Recording,
+    screening: Screening,
+    source_rate: Rate,
+    settings: &Settings,
+    model: &Model,
+) -> Result<Analysis, Error> {
+    settings.check()?;
+    let analysis = Analysis::of(screening, settings, source_rate)?;
     Ok(Analysis {
         detector: model.description().to_string(),
         format: recording.format.clone(),

@@ -29,7 +29,7 @@ mod sympathetic;
 pub mod temperature;
 pub mod wear;
 
-pub use analysis::{Analysis, analyze};
+pub use analysis::{Analysis, analyze, analyze_screened};
 pub use error::Error;
 pub use recipe::Recipe;
 pub use screening::{Screening, Window};

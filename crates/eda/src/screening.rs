@@ -64,19 +64,23 @@ impl Screening {
             Recipe::Default => prepare::on_grid(signal)?,
             Recipe::Paper => prepare::as_recorded(signal)?,
         };
-        let verdicts = model.judge(&eda, signal.rate)?;
+        let beside = || {
+            let windows = eda.len().div_ceil(grid::WINDOW_SAMPLES);
+            let movement = movement::by_window(recording, windows, recipe);
+            (movement, temperature::on_grid(recording, eda.len()), repeats::find(signal))
+        };
+        let (verdicts, (movement, temperature, repeats_s)) =
+            rayon::join(|| model.judge(&eda, signal.rate), beside);
         if recipe == Recipe::Default {
             prepare::blank_dropouts(&mut eda);
         }
-        let movement = movement::by_window(recording, verdicts.len(), recipe);
-        let temperature = temperature::on_grid(recording, eda.len());
-        let mut screening = Self::of(eda, temperature, verdicts.into_iter().zip(movement));
+        let mut screening = Self::of(eda, temperature, verdicts?.into_iter().zip(movement));
         let mut islands = Islands::default();
         for window in &mut screening.windows {
             window.verdict = islands.review(window.verdict, window.level_us);
         }
         screening.apply(labels);
-        screening.assign_states(model.judges(signal.rate), &repeats::find(signal));
+        screening.assign_states(model.judges(signal.rate), &repeats_s);
         screening.add_notes(signal, model);
         Ok(screening)
     }

@@ -1,6 +1,6 @@
-use frisson_eda::{Analysis, Screening, Settings, analyze, artifacts::Model};
+use frisson_eda::{Analysis, Screening, Settings, analyze_screened, artifacts::Model};
 use frisson_formats::{Source, choose_eda};
-use frisson_signal::{Recording, Signal};
+use frisson_signal::{Rate, Recording};
 
 use super::page::is_simulated;
 use crate::{
@@ -39,7 +39,11 @@ impl Method {
 
     /// Reads and analyses a recording.
     pub fn analyze(&self, source: &Source) -> Result<Analysis, Error> {
-        self.analyze_recording(source, &source.read()?)
+        let mut recording = source.read()?;
+        let screened = self.screen_with_rate(source, &recording)?;
+        // Acceleration alone takes more memory than all that follows.
+        recording.channels.clear();
+        self.complete(source, &recording, screened)
     }
 
     /// Analyses a recording that was read from `source`.
@@ -48,32 +52,44 @@ impl Method {
         source: &Source,
         recording: &Recording,
     ) -> Result<Analysis, Error> {
-        let mut analysis = self.on_eda(source, recording, |signal, labels| {
-            analyze(recording, signal, &self.settings, &self.model, labels)
-        })?;
+        self.complete(source, recording, self.screen_with_rate(source, recording)?)
+    }
+
+    /// The first step of [`analyze_recording`](Self::analyze_recording) alone.
+    pub fn screen(&self, source: &Source, recording: &Recording) -> Result<Screening, Error> {
+        Ok(self.screen_with_rate(source, recording)?.0)
+    }
+
+    fn screen_with_rate(
+        &self,
+        source: &Source,
+        recording: &Recording,
+    ) -> Result<(Screening, Rate), Error> {
+        let signal = &choose_eda(&source.path, recording, &source.options)?.signal;
+        let labels = self.labels.votes(&source.name, signal.end_s())?.settle(Truth::Majority);
+        let screening =
+            Screening::new(recording, signal, self.settings.recipe, &self.model, &labels);
+        Ok((screening.map_err(within(source))?, signal.rate))
+    }
+
+    fn complete(
+        &self,
+        source: &Source,
+        recording: &Recording,
+        (screening, rate): (Screening, Rate),
+    ) -> Result<Analysis, Error> {
+        let mut analysis =
+            analyze_screened(recording, screening, rate, &self.settings, &self.model)
+                .map_err(within(source))?;
         if is_simulated(source) {
             analysis.notes.push("This recording is simulated.".to_owned());
         }
         Ok(analysis)
     }
+}
 
-    /// The first step of [`analyze_recording`](Self::analyze_recording) alone.
-    pub fn screen(&self, source: &Source, recording: &Recording) -> Result<Screening, Error> {
-        self.on_eda(source, recording, |signal, labels| {
-            Screening::new(recording, signal, self.settings.recipe, &self.model, labels)
-        })
-    }
-
-    fn on_eda<T>(
-        &self,
-        source: &Source,
-        recording: &Recording,
-        step: impl FnOnce(&Signal, &[Option<bool>]) -> Result<T, frisson_eda::Error>,
-    ) -> Result<T, Error> {
-        let signal = &choose_eda(&source.path, recording, &source.options)?.signal;
-        let labels = self.labels.votes(&source.name, signal.end_s())?.settle(Truth::Majority);
-        step(signal, &labels).map_err(|cause| Error::Recording { path: source.path.clone(), cause })
-    }
+fn within(source: &Source) -> impl Fn(frisson_eda::Error) -> Error {
+    |cause| Error::Recording { path: source.path.clone(), cause }
 }
 
 impl Default for Method {

@@ -86,6 +86,26 @@ impl<'a> RecordingFolder<'a> {
         let earlier = receipt(&folder).map(|receipt| receipt.files).unwrap_or_default();
         // An interrupted run must not leave a receipt that vouches for a mixture.
         folder.remove(RECEIPT)?;
+        let page = || recording_page(&self.source.name, analysis, Some(&format!("../{INDEX}")));
+        let (files, page) = rayon::join(
+            || self.write_tables(&folder, analysis),
+            || self.options.outputs.reports.then(page),
+        );
+        let mut files = files?;
+        if let Some(page) = page {
+            folder.write(REPORT, page)?;
+            files.push(REPORT.to_owned());
+        }
+        earlier
+            .iter()
+            .filter(|file| !files.contains(file))
+            .try_for_each(|file| folder.remove(file))?;
+        let receipt = Receipt { key: self.key.clone(), files, digest: digest.clone() };
+        folder.write_with(RECEIPT, |file| Ok(serde_json::to_writer(file, &receipt)?))
+    }
+
+    /// Returns the names of their files.
+    fn write_tables(&self, folder: &Folder, analysis: &Analysis) -> Result<Vec<String>, Error> {
         let outputs = self.options.outputs;
         let write = |table| folder.write_table(&table, outputs.format);
         let mut files = vec![
@@ -99,17 +119,7 @@ impl<'a> RecordingFolder<'a> {
         if outputs.features {
             files.push(write(tables::features(&analysis.eda)?)?);
         }
-        if outputs.reports {
-            let study = format!("../{INDEX}");
-            folder.write(REPORT, recording_page(&self.source.name, analysis, Some(&study)))?;
-            files.push(REPORT.to_owned());
-        }
-        earlier
-            .iter()
-            .filter(|file| !files.contains(file))
-            .try_for_each(|file| folder.remove(file))?;
-        let receipt = Receipt { key: self.key.clone(), files, digest: digest.clone() };
-        folder.write_with(RECEIPT, |file| Ok(serde_json::to_writer(file, &receipt)?))
+        Ok(files)
     }
 }
 

@@ -175,12 +175,16 @@ impl Study {
         spans: Option<&[Span]>,
     ) -> Result<Digest, Error> {
         let source = &self.sources()[position];
-        let outputs = RecordingFolder::new(folder, source, &self.options)?;
-        if let Some(digest) = spans.is_none().then(|| outputs.current()).flatten() {
+        let open = || RecordingFolder::new(folder, source, &self.options);
+        let earlier = (spans.is_none() && folder.exists()).then(open).transpose()?;
+        if let Some(digest) = earlier.as_ref().and_then(RecordingFolder::current) {
             self.reused.fetch_add(1, Ordering::Relaxed);
             return Ok(digest);
         }
-        let analysis = self.options.method.analyze(source)?;
+        // Opening hashes the inputs, which a first run need not wait for.
+        let (outputs, analysis) =
+            rayon::join(|| earlier.map_or_else(open, Ok), || self.options.method.analyze(source));
+        let (outputs, analysis) = (outputs?, analysis?);
         let mut digest = Digest::new(&analysis, |outline| match spans {
             Some(spans) => spans.to_vec(),
             None => self.scheme.spans_alone(self.sources(), position, outline),
