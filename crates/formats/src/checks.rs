@@ -53,6 +53,9 @@ fn implausible_acceleration(signal: &Signal) -> Option<String> {
 /// Finds the unit of an accelerometer from gravity, and of a thermometer from the warmth of skin.
 /// Nothing similar is known of skin conductance, whose unit is never guessed.
 pub(crate) fn find_missing_units(recording: &mut Recording) {
+    if recording.channels.iter().all(|channel| channel.signal.unit != Unit::Unknown) {
+        return;
+    }
     let gravity = gravity(recording);
     for channel in &mut recording.channels {
         let signal = &mut channel.signal;

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, dispatch, f64x4, f64x8, i64x8, prelude::*};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
@@ -144,11 +144,37 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 
 /// The value below which a share (0 to 1) of the values lie, interpolated as NumPy does.
 pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
-    let rank = share * values.len().checked_sub(1)? as f64;
-    let (_, &mut below, larger) = values.select_nth_unstable_by(rank as usize, f64::total_cmp);
-    let above = larger.iter().copied().reduce(f64::min).unwrap_or(below);
+    /// Up to this many values, counting is faster than selecting: it has no branch to mispredict.
+    const FEW: usize = 96;
+    let mut present = Vec::with_capacity(FEW);
+    present.extend(values.into_iter().filter(|value| value.is_finite()));
+    let rank = share * present.len().checked_sub(1)? as f64;
+    let [below, above] = if present.len() <= FEW {
+        dispatch!(Level::new(), simd => ranked_pair(simd, &present, rank as i64))
+    } else {
+        let (_, &mut below, larger) = present.select_nth_unstable_by(rank as usize, f64::total_cmp);
+        [below, larger.iter().copied().reduce(f64::min).unwrap_or(below)]
+    };
     Some(below + (above - below) * rank.fract())
+}
+
+/// The values of a rank and of the next: the largest that have no more than so many below them.
+#[simd]
+fn ranked_pair<S: Simd>(simd: S, values: &[f64], rank: i64) -> [f64; 2] {
+    let lowest = f64x8::splat(simd, f64::MIN);
+    let mut pair = [lowest; 2];
+    for some in values.chunks(8) {
+        let candidates = f64x8::from_fn(simd, |lane| some[lane.min(some.len() - 1)]);
+        // A mask is minus one where it holds, and whole numbers add up with the least delay.
+        let mut below = i64x8::splat(simd, 0);
+        for &value in values {
+            below += candidates.simd_gt(value).to_vector();
+        }
+        for (next, largest) in (0..).zip(&mut pair) {
+            *largest = below.simd_ge(-(rank + next)).select(candidates, lowest).max(*largest);
+        }
+    }
+    [pair[0].reduce_max(), pair[1].reduce_max()]
 }
 
 /// The sample standard deviation, which divides by n − 1.
@@ -189,6 +215,21 @@ mod tests {
         );
         let fitted = slope((0..5).map(f64::from).zip(VALUES)).unwrap();
         assert!((fitted - 0.114_285_714_285_714).abs() < 1e-12);
+    }
+
+    #[test]
+    fn quantiles_of_few_values_and_of_many_agree_with_sorting() {
+        for len in [1, 2, 7, 8, 9, 40, 96, 97, 300] {
+            let values = (0..len).map(|index| f64::from(index * 37 % 23));
+            let mut sorted = Vec::from_iter(values.clone());
+            sorted.sort_by(f64::total_cmp);
+            for share in [0.0, 0.3, 0.5, 1.0] {
+                let rank = share * f64::from(len - 1);
+                let [below, above] = [rank.floor(), rank.ceil()].map(|rank| sorted[rank as usize]);
+                let expected = below + (above - below) * rank.fract();
+                assert_eq!(quantile(values.clone(), share), Some(expected), "{share} of {len}");
+            }
+        }
     }
 
     #[test]

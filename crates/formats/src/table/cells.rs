@@ -7,23 +7,35 @@ const BLOCK: usize = 64;
 /// The most text whose positions fit in a [`Span`].
 pub(super) const MOST_BYTES: usize = u16::MAX as usize;
 
-/// The bytes of a cell, or of a part of one.
+/// The bytes of a cell, or of a part of one. Both ends share a word, which is stored in one go.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Span {
-    pub(super) start: u16,
-    pub(super) end: u16,
-}
+pub(super) struct Span(u32);
 
 impl Span {
     #[inline(always)]
+    pub(super) fn new(start: u16, end: u16) -> Self {
+        Self(u32::from(start) | u32::from(end) << 16)
+    }
+
+    #[inline(always)]
+    pub(super) fn end(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
+
+    #[inline(always)]
     pub(super) fn len(self) -> u16 {
-        self.end - self.start
+        self.end() - self.0 as u16
+    }
+
+    #[inline(always)]
+    pub(super) fn of(self, text: &[u8]) -> &[u8] {
+        &text[(self.0 as u16).into()..self.end().into()]
     }
 
     /// Its bytes, without the white space around them.
     #[inline(always)]
     pub(super) fn trimmed(self, text: &[u8]) -> &[u8] {
-        text[self.start.into()..self.end.into()].trim_ascii()
+        self.of(text).trim_ascii()
     }
 }
 
@@ -96,7 +108,7 @@ impl Cells {
         assert!(column < width);
         let rows = self.starts[..cells].chunks_exact(width);
         let next = self.starts[1..=cells].chunks_exact(width);
-        rows.zip(next).map(move |(row, next)| Span { start: row[column], end: next[column] - 1 })
+        rows.zip(next).map(move |(row, next)| Span::new(row[column], next[column] - 1))
     }
 
     /// Where the line of the last row ends. There must be one.

@@ -138,7 +138,7 @@ fn word<S: Simd>(text: &Padded, spans: &[Span; LANES], lens: u64x8<S>, back: usi
     let simd = lens.simd;
     let mut words = [0; LANES];
     for (word, span) in words.iter_mut().zip(spans) {
-        let start = MARGIN + usize::from(span.end) - (back + 1) * WORD;
+        let start = MARGIN + usize::from(span.end()) - (back + 1) * WORD;
         *word = u64::from_le_bytes(*text[start..].first_chunk().expect("a word ends in the text"));
     }
     let lowest_bytes = u8x64::from_fn(simd, |byte| (byte % 16 / WORD * WORD) as u8);
@@ -270,7 +270,7 @@ mod tests {
         let mut text = String::new();
         let append = |cell: &String| {
             text += cell;
-            Span { start: (text.len() - cell.len()) as u16, end: text.len() as u16 }
+            Span::new((text.len() - cell.len()) as u16, text.len() as u16)
         };
         let spans: Vec<Span> = cells.iter().map(append).collect();
         let mut decimals = Decimals::default();

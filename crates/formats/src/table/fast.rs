@@ -127,11 +127,11 @@ fn may_be_aside(cell: &[u8]) -> bool {
 }
 
 fn between(text: &[u8], cell: Span, before: &str, after: &str) -> Option<Span> {
-    let whole = text[cell.start.into()..cell.end.into()].trim_ascii_start();
+    let whole = cell.of(text).trim_ascii_start();
     let rest = whole.strip_prefix(before.as_bytes())?;
     let inner = if after.is_empty() { rest } else { rest.strip_suffix(after.as_bytes())? };
-    let start = cell.end - rest.len() as u16;
-    Some(Span { start, end: start + inner.len() as u16 })
+    let start = cell.end() - rest.len() as u16;
+    Some(Span::new(start, start + inner.len() as u16))
 }
 
 /// The first of some rows that has no value, or their end. What an empty row means depends on its

@@ -12,6 +12,8 @@ const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 pub const MOST_VALUES: usize = 400_000;
 /// Keeps wild values within the integers that JavaScript holds exactly.
 const MOST_QUANTA: f64 = 1e14;
+/// Adding this rounds to a whole number, and leaves that number in the lowest bits.
+const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// Numbers, rounded to a quantum.
 #[derive(Debug, Serialize)]
@@ -31,12 +33,12 @@ pub struct PackedSeries {
 impl Packed {
     pub fn new(values: impl IntoIterator<Item = f64>, quantum: f64) -> Self {
         let mut text = Vec::new();
-        let (per_unit, mut last) = (quantum.recip(), 0);
+        let (per_unit, mut last) = (quantum.recip(), ROUNDER.to_bits().cast_signed());
         for value in values {
             let mut code = 0;
             if value.is_finite() {
                 let quanta = (value * per_unit).clamp(-MOST_QUANTA, MOST_QUANTA);
-                let quanta = (quanta + 0.5_f64.copysign(quanta)) as i64;
+                let quanta = (quanta + ROUNDER).to_bits().cast_signed();
                 let change = quanta - std::mem::replace(&mut last, quanta);
                 code = 1 + ((change << 1) ^ (change >> 63)) as u64;
             }
