@@ -31,7 +31,7 @@ export class Fixture {
   private readonly servers: Server[] = [];
   private readonly faults: string[] = [];
 
-  private constructor(private readonly profile: BrowserContext) {}
+  private constructor(readonly profile: BrowserContext) {}
 
   static async create(test: TestContext, name = "P1.csv"): Promise<Fixture> {
     const fixture = new Fixture(

@@ -115,11 +115,12 @@ test("killing the server loses no label, confirmed or not", async (t) => {
 test("a failed save outlives a reload", async (t) => {
   const fixture = await Fixture.create(t);
   const server = await fixture.serve();
-  const page = await fixture.tab(server);
   let isFull = true;
-  await page.route("**/labels?token*", (route) =>
+  // Before the page opens: a request made just as interception begins can slip past it.
+  await fixture.profile.route("**/labels?token*", (route) =>
     isFull ? route.fulfill({ status: 500, body: "Disk full." }) : route.continue(),
   );
+  const page = await fixture.tab(server);
   await page.keyboard.press("a");
   await shows(page, "#trouble", "Disk full.");
   await page.reload();

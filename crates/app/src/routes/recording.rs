@@ -6,7 +6,7 @@ use axum::{
 };
 use frisson::{
     report::Timeline,
-    review::{self, Mark, Trace},
+    review::{self, Mark, Origin, Trace},
 };
 use serde::{Deserialize, Serialize};
 
@@ -55,6 +55,7 @@ pub async fn overview(app: Shared, Path(id): Path<String>) -> Result<Json<Record
         };
         let verdicts = || outline.verdicts.iter().copied();
         let confident = verdicts().filter(|(_, verdict)| review::is_confident(*verdict));
+        let accepted = |mark| Mark { origin: Origin::Accepted, ..mark };
         Ok(Json(Recording {
             name: source.name.clone(),
             timeline: Timeline::of(&subject.analysis),
@@ -62,7 +63,10 @@ pub async fn overview(app: Shared, Path(id): Path<String>) -> Result<Json<Record
             queue: outline.queue.windows.clone(),
             doubtful: outline.queue.doubtful,
             verdicts: review::stretches(verdicts(), outline.duration_s),
-            confident: review::stretches(confident, outline.duration_s),
+            confident: review::stretches(confident, outline.duration_s)
+                .into_iter()
+                .map(accepted)
+                .collect(),
             changed: app.changes(outline).into_iter().map(|(window, _)| window).collect(),
         }))
     })

@@ -50,6 +50,7 @@ export interface Recording {
   /** How many of them the model is not confident of. */
   doubtful: number;
   verdicts: Mark[];
+  /** The confident verdicts, as the labels that accepting them gives. */
   confident: Mark[];
   /** The windows whose verdict retraining changed. */
   changed: number[];

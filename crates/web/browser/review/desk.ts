@@ -2,6 +2,7 @@ import { Clock } from "../shared/clock";
 import { json, messageOf } from "../shared/server";
 import { clamp, firstWhere, type Span, Viewport } from "../shared/span";
 import { type Recording, type SeriesName, SETTLED } from "./api";
+import { count } from "./format";
 import { Labels } from "./labels";
 import { type Edit, type Label, type Mark, spanOf, WINDOW_S, within, without } from "./marks";
 import type { Session } from "./session";
@@ -155,16 +156,20 @@ export class Desk {
   }
 
   agree(): void {
-    this.labels.set(this.rater, accepted(within(this.recording.verdicts, this.selection)));
+    const verdicts = within(this.recording.verdicts, this.selection);
+    this.labels.set(
+      this.rater,
+      verdicts.map((mark) => ({ ...mark, origin: "accepted" })),
+    );
     this.moveOn();
   }
 
   acceptConfident(everywhere: boolean): void {
     const { confident } = this.recording;
     const stretches = everywhere ? confident : within(confident, this.viewedWindows());
-    const added = this.labels.fill(this.rater, accepted(stretches));
+    const added = this.labels.fill(this.rater, stretches);
     const seconds = added.reduce((sum, mark) => sum + mark.end_s - mark.start_s, 0);
-    this.say(`Accepted ${Math.round(seconds / WINDOW_S).toLocaleString("en")} windows.`);
+    this.say(`Accepted ${count(Math.round(seconds / WINDOW_S), "window")}.`);
   }
 
   clear(): void {
@@ -242,8 +247,4 @@ export class Desk {
     const mark = marks[firstWhere(marks, ({ end_s }) => end_s > middle)];
     return !!mark && mark.start_s <= middle && (mark.origin === "set" || !this.session.blind);
   }
-}
-
-function accepted(marks: readonly Mark[]): Mark[] {
-  return marks.map((mark) => ({ ...mark, origin: "accepted" }));
 }

@@ -5,6 +5,7 @@ import type { StoredLabels } from "./api";
 import { applied, type Edit, type Mark, reversed, spanOf, within, without } from "./marks";
 
 const NO_MARKS: readonly Mark[] = [];
+const MANY_MARKS = 1000;
 
 /** Every rater's marks on one recording: the store's, with this tab's edits on top. */
 export class Labels {
@@ -88,7 +89,8 @@ export class Labels {
   private send(edit: Edit, history: Edit[]): void {
     history.push(edit);
     this.show(edit);
-    this.outbox.send(this.recording, edit);
+    const isLarge = edit.add.length + edit.remove.length > MANY_MARKS;
+    this.outbox.send(this.recording, edit, isLarge);
   }
 
   private show(edit: Edit): void {

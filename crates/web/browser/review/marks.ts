@@ -51,12 +51,16 @@ export function without(
   count: (mark: Mark, other: Mark) => boolean = () => true,
 ): Mark[] {
   const left = [];
+  // Both lists are in order, so the holes that are passed need no second look.
+  let first = firstWhere(others, (hole) => hole.end_s > (marks[0]?.start_s ?? Infinity));
   for (const mark of marks) {
     let start_s = mark.start_s;
-    for (const hole of others.slice(...reach(others, spanOf(mark)))) {
-      if (!count(mark, hole)) continue;
-      if (hole.start_s > start_s) left.push({ ...mark, start_s, end_s: hole.start_s });
-      start_s = hole.end_s;
+    for (let at = first, hole; (hole = others[at]) && hole.start_s < mark.end_s; at++) {
+      if (hole.end_s <= mark.start_s) first = at + 1;
+      else if (count(mark, hole)) {
+        if (hole.start_s > start_s) left.push({ ...mark, start_s, end_s: hole.start_s });
+        start_s = hole.end_s;
+      }
     }
     if (start_s < mark.end_s) left.push(start_s === mark.start_s ? mark : { ...mark, start_s });
   }
@@ -69,7 +73,7 @@ export function applied(marks: readonly Mark[], { remove, add, overwrite }: Edit
   const end = Math.max(remove.at(-1)?.end_s ?? start, add.at(-1)?.end_s ?? start);
   const [first, last] = reach(marks, [start, end]);
   const kept = without(marks.slice(first, last), remove, agree);
-  const all = overwrite ? [...without(kept, add), ...add] : [...kept, ...without(add, kept)];
+  const all = overwrite ? without(kept, add).concat(add) : kept.concat(without(add, kept));
   all.sort((a, b) => a.start_s - b.start_s);
   return marks.slice(0, first).concat(all, marks.slice(last));
 }

@@ -1,5 +1,6 @@
 import { json, messageOf, Refusal } from "./server";
 
+const FRAME_MS = 16;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 30_000;
 /** The server's answer to an edit that no retry can mend. */
@@ -40,10 +41,18 @@ export class Outbox<Edit> {
     return this.parcels.filter((parcel) => parcel.target === target).map(({ edit }) => edit);
   }
 
-  send(target: string, edit: Edit): void {
+  /** Sending a large edit would hold up the frame that shows it, so it waits for that frame. */
+  send(target: string, edit: Edit, isLarge = false): void {
     this.parcels.push({ target, edit });
     this.changed();
-    void this.flush();
+    const flush = () => void this.flush();
+    if (isLarge) {
+      requestAnimationFrame(() => setTimeout(flush, FRAME_MS));
+      // A tab that is hidden meanwhile draws no frame.
+      setTimeout(flush, RETRY_MS);
+    } else {
+      flush();
+    }
   }
 
   /** Leaves what is unsent for the next page in this tab. */
