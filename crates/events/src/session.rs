@@ -1,5 +1,5 @@
 use frisson_eda::{Recipe, Screening, artifacts::Model};
-use frisson_signal::{Rate, Recording, Signal, Unit, stats};
+use frisson_signal::{Rate, Recording, Signal, Unit, stats::Mean};
 
 use crate::{
     Epoch, Error, Marker, Measurement, Reason, Settings, Treatment, Window,
@@ -119,17 +119,19 @@ impl Session {
         let events: Vec<(f64, Option<bool>)> = includes.collect::<Result<_, Error>>()?;
 
         let mut cutter = Cutter { signal: &signal, window, settings, conductance: None };
-        let mut spread = Spread::of(&signal.values(), rate);
         if treatment == Treatment::Conductance {
             let kept = events.iter().filter(|(_, include)| *include == Some(true));
             let kept_s = kept.map(|(onset_s, _)| cutter.screened_span_s(*onset_s));
             let screening =
                 Screening::new(recording, input.signal, Recipe::Default, detector, &self.labels)?;
             let screened = Conductance::new(screening, kept_s, settings);
-            spread = Spread::of(&screened.usable, frisson_eda::grid::RATE);
             self.notes.extend(screened.notes.iter().cloned());
             cutter.conductance = Some(screened);
         }
+        let spread = match &cutter.conductance {
+            Some(screened) => Spread::of(&screened.usable, frisson_eda::grid::RATE),
+            None => Spread::of(&signal.values(), rate),
+        };
         self.tracks.push(Track {
             name: input.name.into(),
             asked: input.treatment,
@@ -154,13 +156,13 @@ pub(crate) struct Spread {
 
 impl Spread {
     pub(crate) fn of(values: &[f64], rate: Rate) -> Self {
-        let present = values.iter().copied().filter(|value| value.is_finite());
-        let rounding = 1e-9 * stats::mean(present.clone()).unwrap_or_default().abs();
-        let deviation = stats::standard_deviation(present.clone()).filter(|it| *it > rounding);
-        Self {
-            variance: deviation.unwrap_or_default().powi(2),
-            seconds: rate.seconds(present.count()),
-        }
+        let present = Mean::of(values);
+        let (mean, count) = (present.value().unwrap_or_default(), present.count());
+        let finite = values.iter().filter(|value| value.is_finite());
+        let squares: f64 = finite.map(|value| (value - mean).powi(2)).sum();
+        let variance = squares / (count.max(2) - 1) as f64;
+        let varies = variance.sqrt() > 1e-9 * mean.abs();
+        Self { variance: if varies { variance } else { 0.0 }, seconds: rate.seconds(count) }
     }
 }
 

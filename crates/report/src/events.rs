@@ -12,7 +12,7 @@ use crate::{
     references::paragraph,
     report::Figures,
     text,
-    trials::{average_figures, left_out, preparation, skipped},
+    trials::{Account, average_figures, preparation},
 };
 
 /// What the page shows.
@@ -30,14 +30,8 @@ pub struct EventsPage<'a> {
     pub contrasts: &'a Table,
     /// How each recording's channels were treated.
     pub channels: &'a Table,
-    /// The count of what was left out.
-    pub exclusions: &'a Table,
-    /// How artifacts were found.
-    pub screening: &'a str,
-    /// Why recordings were skipped.
-    pub problems: &'a [String],
-    /// What was left out or odd.
-    pub notes: &'a [String],
+    /// How the trials came about.
+    pub account: Account<'a>,
 }
 
 impl EventsPage<'_> {
@@ -57,14 +51,14 @@ impl EventsPage<'_> {
                     format!("{} to {} s", study.settings.window[0], study.settings.window[1]),
                 ),
             ]))
-            .block(skipped(self.problems))
+            .block(self.account.skipped())
             .section("Grand averages", html! { (means) (blocks::folded("Medians", medians)) })
             .section(
                 "Analysis of variance",
                 html! { (blocks::list(&self.findings())) (blocks::table(self.anova)) },
             )
             .section("Scores", self.scores())
-            .section("Left out", left_out(self.notes, self.exclusions))
+            .section("Left out", self.account.left_out())
             .section("Methods", self.methods())
             .finish();
         figures.beside(html)
@@ -78,14 +72,14 @@ impl EventsPage<'_> {
             )) }
             (blocks::table(self.classes))
             @if self.contrasts.rows() > 0 {
-                h3 { "Between classes" }
-                (blocks::table(self.contrasts))
+                (blocks::folded("Paired t-tests between classes", blocks::table(self.contrasts)))
             }
         }
     }
 
     fn methods(&self) -> Markup {
-        let sentences = [preparation(self.study, self.screening), scoring(&self.study.settings)];
+        let sentences =
+            [preparation(self.study, self.account.screening), scoring(&self.study.settings)];
         html! {
             (paragraph(html! {}, sentences.join(" ")))
             (blocks::folded("Each recording's channels", blocks::table(self.channels)))

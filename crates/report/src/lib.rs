@@ -41,3 +41,4 @@ pub use recording::recording_page;
 pub use report::Report;
 pub use study::{DayRow, LeftOut, PhaseRow, RecordingRow, StudyPage, study_page};
 pub use timeline::Timeline;
+pub use trials::Account;

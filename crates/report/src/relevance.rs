@@ -14,7 +14,7 @@ use crate::{
     references::paragraph,
     report::Figures,
     text,
-    trials::{average_figures, left_out, preparation, skipped},
+    trials::{Account, average_figures, preparation},
 };
 
 /// What the page shows.
@@ -38,16 +38,10 @@ pub struct RelevancePage<'a> {
     pub ranking: &'a Table,
     /// Those of them that are among their channel's top five.
     pub top_features: &'a Table,
-    /// The count of what was left out.
-    pub exclusions: &'a Table,
     /// What a reader must know before quoting the scores.
     pub caveats: &'a [String],
-    /// How artifacts were found.
-    pub screening: &'a str,
-    /// Why recordings were skipped.
-    pub problems: &'a [String],
-    /// What was left out or odd.
-    pub notes: &'a [String],
+    /// How the trials came about.
+    pub account: Account<'a>,
 }
 
 impl RelevancePage<'_> {
@@ -60,7 +54,7 @@ impl RelevancePage<'_> {
         let averages = average_figures(study, self.averages, Aggregate::Mean, &mut figures);
         let caption = "Balanced accuracy, with 95% bootstrap intervals over trials. The dashed line is \
                    chance.";
-        let methods = [preparation(study, self.screening), protocol(dataset)];
+        let methods = [preparation(study, self.account.screening), protocol(dataset)];
         let html = Page::new("Relevance evaluation", study.classes().join(" against "))
         .subtitle(format!("{}, with each {} held out in turn", main.name, dataset.settings.by))
         .block(blocks::headline(&[
@@ -71,7 +65,7 @@ impl RelevancePage<'_> {
             ("Trials", main.predictions.len().to_string()),
         ]))
         .block(blocks::notices(self.caveats))
-        .block(skipped(self.problems))
+        .block(self.account.skipped())
         .section("Scores", blocks::table(self.scores))
         .section(
             "Fold by fold",
@@ -79,7 +73,7 @@ impl RelevancePage<'_> {
         )
         .section("Grand averages", averages)
         .section("Features", self.features())
-.section("Left out", left_out(self.notes, self.exclusions))
+.section("Left out", self.account.left_out())
         .section("Methods", paragraph(html! {}, methods.join(" ")))
 .finish();
         figures.beside(html)

@@ -52,14 +52,31 @@ fn average_figure(study: &Study, average: &Average) -> Figure {
     if span_s.contains(&0.0) { figure.rule(0.0) } else { figure }
 }
 
-pub fn skipped(problems: &[String]) -> Markup {
-    html! { @for problem in problems { (blocks::notice(&format!("Skipped {problem}"))) } }
+/// What was done to the events before any analysis, and what became of those that are missing.
+#[derive(Debug, Clone, Copy)]
+pub struct Account<'a> {
+    /// How artifacts were found.
+    pub screening: &'a str,
+    /// The count of what was left out.
+    pub exclusions: &'a Table,
+    /// Why recordings were skipped.
+    pub problems: &'a [String],
+    /// What was left out or odd.
+    pub notes: &'a [String],
 }
 
-pub fn left_out(notes: &[String], exclusions: &Table) -> Markup {
-    html! {
-        (blocks::list(notes))
-        @if exclusions.rows() > 0 { (blocks::folded("By recording", blocks::table(exclusions))) }
+impl Account<'_> {
+    pub(crate) fn skipped(&self) -> Markup {
+        html! { @for problem in self.problems { (blocks::notice(&format!("Skipped {problem}"))) } }
+    }
+
+    pub(crate) fn left_out(&self) -> Markup {
+        html! {
+            (blocks::list(self.notes))
+            @if self.exclusions.rows() > 0 {
+                (blocks::folded("By recording", blocks::table(self.exclusions)))
+            }
+        }
     }
 }
 

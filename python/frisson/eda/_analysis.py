@@ -133,7 +133,7 @@ class Analysis:
 
 
 def analyze(data: Data, **options: Unpack[Options]) -> Analysis:
-    """Find the artifacts, responses and quality of one recording.
+    """Find the artifacts, responses and quality of one recording. For many, see `study`.
 
     Args:
         data: A path, a `Recording`, or samples of skin conductance with NaN for gaps. Samples

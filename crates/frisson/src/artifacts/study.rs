@@ -80,7 +80,7 @@ pub(super) fn digests<'a>(
     sources: impl IntoIterator<Item = &'a Source>,
     label_table: Option<&PathBuf>,
 ) -> Result<Vec<Value>, Error> {
-    let files: Vec<_> = sources.into_iter().map(Source::files).collect::<Result<_, _>>()?;
+    let files: Vec<_> = sources.into_iter().map(Source::inputs).collect::<Result<_, _>>()?;
     results::digests(label_table.cloned().into_iter().chain(files.concat()))
 }
 

@@ -38,7 +38,10 @@ pub fn study(
         match finding {
             Ok(digest) => page.recordings.push(recording(source, folder, digest, options)),
             Err(reason) => {
-                page.failed.push(LeftOut { name: source.name.clone(), reason: reason.clone() })
+                // The row already has the name.
+                let path = format!("{}: ", source.path.display());
+                let reason = reason.strip_prefix(&path).unwrap_or(reason).into();
+                page.failed.push(LeftOut { name: source.name.clone(), reason });
             }
         }
     }

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use frisson_events::{Exclusion, Reason, Study, Trial};
-use frisson_report::text::{counted, listed};
+use frisson_report::{
+    Account,
+    text::{counted, listed},
+};
 use frisson_table::Table;
 use serde_json::{Value, json};
 
@@ -11,10 +14,14 @@ use super::{Gathered, tables};
 use crate::{Results, artifacts::identity, results::provenance};
 
 impl Gathered<'_> {
-    /// How artifacts were found, for a methods section.
-    pub(crate) fn screening(&self) -> String {
-        let labels = " Where a rater had labelled a window, that label took the detector's place.";
-        format!("{}{}", self.detector.description(), if self.has_labels { labels } else { "" })
+    /// What a page says of the [account](Self::account).
+    pub(crate) fn for_page<'a>(
+        &'a self,
+        results: &'a Results,
+        exclusions: &'a Table,
+    ) -> Account<'a> {
+        let Results { problems, notes, .. } = results;
+        Account { screening: &self.screening, exclusions, problems, notes }
     }
 
     /// Results with no tables yet, and the `exclusions` table to end them with. `model` is what the

@@ -12,6 +12,8 @@ use serde_json::Value;
 use super::reduce::{Reduced, Reducer};
 use crate::{Error, artifacts::Labels, batch, progress::Progress, results::digests};
 
+const OVERRULED: &str =
+    " Where a rater had labelled a window, that label took the detector's place.";
 /// The most labels that a message lists.
 const LABELS_SHOWN: usize = 12;
 
@@ -45,7 +47,8 @@ pub(crate) enum Events<'a> {
 pub(crate) struct Gathered<'a> {
     pub study: Study,
     pub detector: &'a Model,
-    pub has_labels: bool,
+    /// How artifacts were found, for a methods section.
+    pub screening: String,
     /// Why each recording that is not in the study could not be used.
     pub problems: Vec<String>,
     pub notes: Vec<String>,
@@ -96,7 +99,9 @@ impl Inputs {
         require_trials(&study, events, &event_labels)?;
         let notes = [notes, unused, study.notes.clone()].concat();
         let problems = problems.iter().map(ToString::to_string).collect();
-        Ok(Gathered { study, detector, has_labels: self.labels.is_some(), problems, notes, files })
+        let overruled = if self.labels.is_some() { OVERRULED } else { "" };
+        let screening = format!("{}{overruled}", detector.description());
+        Ok(Gathered { study, detector, screening, problems, notes, files })
     }
 
     /// The recordings, those in memory first, and a note on any files that were passed over.
@@ -116,7 +121,10 @@ impl Inputs {
         if sources.is_empty() {
             return Err(Error::no_recordings(&self.paths, &found.skipped));
         }
-        found.skipped.retain(|(path, _)| !is_table(path));
+        // Nobody takes the JSON files that describe a BIDS study for recordings.
+        let is_json =
+            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "json");
+        found.skipped.retain(|(path, _)| !is_table(path) && !is_json(path));
         let note = found.skipped.first().map(|(path, why)| {
             let count = counted(found.skipped.len(), "file");
             let name = path.file_name().unwrap_or_default().display();

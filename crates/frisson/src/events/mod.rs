@@ -38,10 +38,7 @@ pub fn analyze(
         classes: &classes,
         contrasts: &contrasts,
         channels: &channels,
-        exclusions: &exclusions,
-        screening: &gathered.screening(),
-        problems: &results.problems,
-        notes: &results.notes,
+        account: gathered.for_page(&results, &exclusions),
     };
     let mut findings = vec![format!(
         "{} of {}; classes {}",

@@ -53,11 +53,8 @@ pub fn evaluate(
         chance: &chance,
         ranking: &ranking,
         top_features: &top_features,
-        exclusions: &exclusions,
         caveats: &caveats,
-        screening: &gathered.screening(),
-        problems: &results.problems,
-        notes: &results.notes,
+        account: gathered.for_page(&results, &exclusions),
     };
     let (folds, predictions) =
         (tables::folds(&outcomes, &folds), tables::held_out(&dataset, &outcomes));

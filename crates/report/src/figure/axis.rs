@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use crate::text;
 
-const LONGEST_CATEGORY: usize = 22;
+const LONGEST_CATEGORY: usize = 32;
 
 /// What one direction of a [`crate::Figure`] shows.
 #[derive(Debug, Clone)]

@@ -13,14 +13,12 @@ use crate::{
 const ROW: f64 = 22.0;
 const TOP: f64 = 50.0;
 const LONGEST_NAME: usize = 40;
-const TOTAL_WIDTH: f64 = 64.0;
+const TOTAL_WIDTH: f64 = 96.0;
 const GUTTER: f64 = 3.0;
-/// Narrower bars have no room for a number.
-const LABELLED_WIDTH: f64 = 30.0;
 
 pub fn section(study: &StudyPage, figures: &mut Figures) -> Markup {
     let caption = "A bar for each day, in order, as long as the time recorded; its blue part and its \
-                   number are the usable hours.";
+                   label are the usable time.";
     html! { @if !study.days.is_empty() {
         (figures.show("usable-hours.svg", drawing(study), caption))
         (blocks::folded("As a table", table(&study.days)))
@@ -60,7 +58,7 @@ fn drawing(study: &StudyPage) -> Markup {
                 text y="13" { (name) }
                 @for (index, day) in days.iter().enumerate() { (bar(day, x(index), per_second)) }
                 text x=(svg::PAGE_WIDTH) y="13" text-anchor="end" {
-                    (format!("{:.1} h", days.iter().copied().map(usable_hours).sum::<f64>()))
+                    (text::duration(days.iter().map(|day| day.seconds[State::Clean]).sum()))
                 }
             }
         }
@@ -71,6 +69,11 @@ fn drawing(study: &StudyPage) -> Markup {
 
 fn bar(day: &DayRow, x: f64, per_second: f64) -> Markup {
     let (usable_s, recorded_s) = (day.seconds[State::Clean], recorded_s(day));
+    let label = if usable_s < 3600.0 {
+        text::duration(usable_s)
+    } else {
+        format!("{:.1} h", usable_hours(day))
+    };
     let width = |seconds: f64| rounded(seconds * per_second);
     html! { g {
         title {
@@ -79,8 +82,8 @@ fn bar(day: &DayRow, x: f64, per_second: f64) -> Markup {
         }
         rect.track x=(x) width=(width(recorded_s)) height="18" fill="#e4e3df" {}
         rect x=(x) width=(width(usable_s)) height="18" fill="#5aa6d6" {}
-        @if width(usable_s) >= LABELLED_WIDTH {
-            text x=(x + 4.0) y="13" font-size="11" fill=(svg::INK) { (format!("{:.1}", usable_hours(day))) }
+        @if width(usable_s) >= 4.0 + CHARACTER_WIDTH * label.len() as f64 {
+            text x=(x + 4.0) y="13" font-size="11" fill=(svg::INK) { (label) }
         }
     } }
 }

@@ -38,7 +38,7 @@ Examples:
   frisson live eda --lsl P01=Shimmer_A --lsl P02=Shimmer_B --record session --page
   frisson live eda exports/P01.zip --speed 20 --page")]
 pub struct Eda {
-    /// Recordings, folders of them or manifests, to replay side by side
+    /// Recordings, folders to search, or manifests, to replay side by side
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Read a Lab Streaming Layer stream, by name or source id; repeat it for each participant
@@ -72,8 +72,8 @@ pub struct Eda {
 
 #[derive(Debug, clap::Args)]
 struct MethodFlags {
-    /// A model from `frisson artifacts train`, or the name of a rule set
-    #[arg(long, value_name = "FILE", default_value = "built-in")]
+    /// The artifact detector: a file, built-in, paper, guidelines or edaqa
+    #[arg(long, value_name = "MODEL", default_value = "built-in")]
     model: PathBuf,
     /// The time that the quality index looks back over
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().period_s)]
