@@ -146,7 +146,7 @@ test("an export keeps names as text, imports again, and overrides the model", as
 
   const out = join(fixture.folder, "out");
   frisson("eda", fixture.data, "--labels", table, "--out", out);
-  assert.match(readFileSync(join(out, "index.html"), "utf8"), /For 2 windows, a rater/);
+  assert.match(readFileSync(join(out, "index.html"), "utf8"), /verdict on 1 window\./);
 });
 
 test("an import replaces labels only when asked to, and a bad one changes nothing", async (t) => {
