@@ -90,9 +90,13 @@ impl<'a, S: Simd> Iterate<'a, S> {
 
     fn converges(&mut self, pace: Pace, most_iterations: usize) -> bool {
         let (simd, tolerance) = (self.simd, self.problem.tolerance);
-        self.each_group(|group, model, _| begin_predictor(simd, group, model));
-        for _ in 0..most_iterations {
-            self.step(pace);
+        // Beginning the next step with the last saves a pass over many groups, but is in vain once.
+        let is_eager = pace == Pace::Free && self.groups.len() > 1;
+        for iteration in 0..most_iterations {
+            if iteration == 0 || !is_eager {
+                self.each_group(|group, model, _| begin_predictor(simd, group, model));
+            }
+            self.step(pace, is_eager);
             // Summed in order, so that rounding does not depend on the threads.
             let (mut gap, mut shortfall) = (0.0, 0.0);
             for outlook in self.groups.iter().map(|group| group.step.outlook(simd, STEP_SHARE)) {
@@ -109,7 +113,7 @@ impl<'a, S: Simd> Iterate<'a, S> {
     }
 
     /// Does all it can on each visit to a group, since a long signal does not fit in the cache.
-    fn step(&mut self, pace: Pace) {
+    fn step(&mut self, pace: Pace, is_eager: bool) {
         let (simd, least_target) = (self.simd, LEAST_TARGET * self.problem.tolerance);
         self.chain.factor(simd, self.problem, &self.groups);
         self.chain.solve(simd, &self.groups);
@@ -120,22 +124,21 @@ impl<'a, S: Simd> Iterate<'a, S> {
             group.begin_step(simd, model, target.max(least_target));
         });
         self.chain.solve(simd, &self.groups);
-        let advance = |group: &mut Group<S>, model: &Model<S>| {
-            group.advance(simd, STEP_SHARE);
-            begin_predictor(simd, group, model);
-        };
         self.each_group(|group, model, boundaries| {
             group.finish_step(simd, model, boundaries);
             if pace == Pace::Free {
-                advance(group, model);
+                group.advance(simd, STEP_SHARE);
+            }
+            if is_eager {
+                begin_predictor(simd, group, model);
             }
         });
         if pace == Pace::Lockstep {
             let shrinkages = self.groups.iter().flat_map(|group| *group.step.shrinkage);
             let largest = shrinkages.fold(0.0, f64::max);
-            self.each_group(|group, model, _| {
+            self.each_group(|group, _, _| {
                 group.step.shrinkage.fill(largest);
-                advance(group, model);
+                group.advance(simd, STEP_SHARE);
             });
         }
     }

@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     /// What [`trough_to_peak`] gives.
     pub(crate) fn trough_to_peak(&self, threshold_us: f64) -> Vec<Response> {
         let curves = &self.0;
-        let rises: Vec<Rise> = (curves.smooth.climbs())
+        let rises: Vec<Rise> = (curves.smooth.climbs().into_iter())
             .filter(|climb| curves.ceiling(climb) >= threshold_us)
             .filter_map(|climb| {
                 curves.sharpen(Rise::unbroken(&curves.smooth, climb, f64::INFINITY)?)
@@ -118,7 +118,7 @@ pub(crate) fn peaks(
     longest_recovery_s: f64,
 ) -> Vec<Response> {
     let trace = Trace::new(values.to_vec());
-    let rises: Vec<Rise> = (trace.climbs())
+    let rises: Vec<Rise> = (trace.climbs().into_iter())
         .filter_map(|climb| Rise::unbroken(&trace, climb, longest_rise_s))
         .filter(|rise| rise.amplitude >= threshold_us)
         .collect();

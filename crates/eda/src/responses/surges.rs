@@ -50,7 +50,7 @@ pub fn find(curves: &Curves) -> Vec<Surge> {
         };
         Some(Surge { foot: gained(FOOT_SHARE)?, onset: gained(ONSET_SHARE)?, steepest, gain })
     };
-    let crests = curves.smooth.steepest_points();
+    let crests = curves.smooth.steepest_points().into_iter();
     crests.filter(|index| stands_out(curves, *index)).filter_map(trace_back).collect()
 }
 

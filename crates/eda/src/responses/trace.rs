@@ -43,24 +43,20 @@ impl Trace {
     }
 
     /// The runs of samples at which the slope is positive, where they end in a peak and not a gap.
-    pub fn climbs(&self) -> impl Iterator<Item = Range<usize>> {
+    pub fn climbs(&self) -> Vec<Range<usize>> {
         let mut start = 1;
-        (1..).zip(self.levels.array_windows()).filter_map(move |(index, [before, level])| {
-            if level > before {
-                return None;
-            }
-            let climb = std::mem::replace(&mut start, index + 1)..index;
-            (level <= before && !climb.is_empty()).then_some(climb)
-        })
+        kept((1..).zip(self.levels.array_windows()).map(|(index, [before, level])| {
+            let climb = start..index;
+            start = std::hint::select_unpredictable(level > before, start, index + 1);
+            let ends = (level <= before) & (climb.start < index);
+            (climb, ends)
+        }))
     }
 
     /// The samples at which the slope is positive, and steeper than on either side.
-    pub fn steepest_points(&self) -> impl Iterator<Item = usize> {
-        let is_crest = |[a, b, c, d]: &[f64; 4]| c - b > (b - a).max(0.0) && c - b >= d - c;
-        (2..)
-            .zip(self.levels.array_windows())
-            .filter(move |(_, four)| is_crest(four))
-            .map(|it| it.0)
+    pub fn steepest_points(&self) -> Vec<usize> {
+        let is_crest = |[a, b, c, d]: &[f64; 4]| (c - b > (b - a).max(0.0)) & (c - b >= d - c);
+        kept((2..).zip(self.levels.array_windows().map(is_crest)))
     }
 
     /// The level on the parabola through the three nearest samples.
@@ -79,6 +75,17 @@ impl Trace {
             other => other,
         }
     }
+}
+
+/// The items that come with `true`. In noise that is a toss-up, on which a filter would branch.
+fn kept<T>(items: impl Iterator<Item = (T, bool)>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for (item, keeps) in items {
+        let len = kept.len();
+        kept.push(item);
+        kept.truncate(len + usize::from(keeps));
+    }
+    kept
 }
 
 /// How a search along a trace ended.
