@@ -71,7 +71,7 @@ impl LiveAnalyzer {
             eda: eda.as_array().to_vec(),
             temperature: temperature.map(|all| all.as_array().to_vec()).unwrap_or_default(),
             acceleration: [0, 1, 2].map(|index| axis(index).unwrap_or_default()),
-            discarded: 0,
+            ..Piece::default()
         };
         let lines = py.detach(|| lock(&self.0).as_mut().map(|it| it.push(&piece)));
         lines.ok_or_else(finished)?.map_err(raise)

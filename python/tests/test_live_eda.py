@@ -88,6 +88,7 @@ def test_stdin_gives_the_rows_of_the_batch_tables_and_a_recording(command, sampl
         ("", "{comma}\r", ["--unit", "uS", "--decimal", "comma"]),
         ("Time (s);GSR (µS)\n", "{time};{comma}\n", []),
         ("millis,battery,eda_nS\nms,%,nS\n", "{ms},97,{nano:.1f}\n", []),
+        ("participant time_s eda_uS\n", "P01 {time} {value}\n", []),
         ("", '  {time}  "{value}"\n', ["--columns", "time_s,eda_uS"]),
     ],
 )
@@ -118,6 +119,25 @@ def test_what_is_unclear_is_refused_with_its_cause(command, text, flags, cause):
     assert cause in command("live", "eda", *flags, input=text, status=1).stderr
 
 
+def test_a_recording_can_be_played_again_with_its_gaps(command, samples, tmp_path):
+    command("live", "eda", *AT_4_HZ, "--record", tmp_path, input="\n".join(map(str, samples)))
+    lines = next(tmp_path.glob("*.csv")).read_text().splitlines()
+    del lines[401:601]
+    holed = np.where(np.arange(2400) // 200 == 2, np.nan, samples)
+    assert_verdicts(
+        parsed(command("live", "eda", "--rate", 4, input="\n".join(lines)).stdout), holed
+    )
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no full device")
+def test_a_full_disk_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [*LIVE, *AT_4_HZ], input=b"2\n" * 99, stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, b"No space left" in done.stderr) == (1, True)
+
+
 def test_a_first_sample_that_is_no_number_is_no_header(command, samples):
     text = "\n".join(map(str, ["N/A", *samples]))
     lines = parsed(command("live", "eda", *AT_4_HZ, input=text).stdout)
@@ -131,9 +151,9 @@ def test_faulty_samples_of_one_participant_move_no_other_sample(command, samples
         faults = {
             10: [],
             20: [line, line],
-            30: [line, f"<b>,{index / 4 - 2},9"],
+            30: [line, f"<b>,{index / 4 - 2},{samples[index - 8]}"],
             40: [f"<b>,{index / 4},ERR"],
-            50: [line, "\0garbage" * 1000, lines[0]],
+            50: [line, f"garbled {index},0,1", "\0garbage" * 1000, lines[0]],
         }
         lines += [f"A,{index / 4},{value}", *faults.get(index % 200, [line])]
         if index % 200 in (10, 40):
@@ -154,7 +174,7 @@ def test_a_stalled_or_vanished_reader_stops_nothing(samples, tmp_path, vanishes)
         process.stdin.write("".join(f"{value}\n" for value in samples) * copies)
         process.stdin.close()
         assert "recording" in process.stderr.readline()
-        assert ("has gone" if vanishes else "not being read") in process.stderr.readline()
+        assert ("has been closed" if vanishes else "not being read") in process.stderr.readline()
         if not vanishes:
             assert 10_000 < len(parsed(process.stdout.read())) < 120 * copies
         assert process.wait() == 0

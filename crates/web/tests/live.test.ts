@@ -9,7 +9,7 @@ test("the live page shows each participant, their alerts, and that it has stoppe
   const server = await Server.run("live", "eda", "--rate", "4", "--port", "0");
   t.after(() => server.kill());
   const page = await fixture.visit(server.url);
-  await shows(page, "main", /Waiting for the first sample/);
+  await shows(page, ".participant", /^stdin/);
 
   const lines = Array.from({ length: 480 }, (_, sample) => {
     const level = 2 + 0.1 * Math.sin(sample / 40);

@@ -36,7 +36,7 @@ impl Alert {
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Silent => ("The sensor is silent", "Check its battery and its connection."),
-            Self::NoSignal => ("No signal", "It sends only zeros or no numbers; check its leads."),
+            Self::NoSignal => ("No signal", "Samples are lost, or zero. Check its leads and link."),
             Self::WrongUnit => ("Not skin conductance", "Check the channel and its unit."),
             Self::OffSkin => ("Off the skin", "Put the device back on."),
             Self::PoorQuality => ("Poor quality", "Tighten the strap, or check the electrodes."),

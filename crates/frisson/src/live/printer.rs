@@ -1,7 +1,7 @@
 //! Writing lines for a reader that may be slow, or gone.
 
 use std::{
-    io::Write,
+    io::{self, Write},
     mem,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread,
@@ -20,7 +20,7 @@ pub enum Delivery {
     Queued,
     /// The reader is too far behind, so it was dropped.
     Dropped,
-    /// The reader has closed its end.
+    /// The reader has closed its end, or writing has failed.
     Gone,
 }
 
@@ -31,6 +31,7 @@ struct Backlog {
     bytes: usize,
     is_stalled: bool,
     is_closed: bool,
+    failure: Option<io::Error>,
 }
 
 #[derive(Debug, Default)]
@@ -54,8 +55,10 @@ impl Printer {
         let shared = Arc::<Shared>::default();
         let own = shared.clone();
         thread::spawn(move || {
-            own.write_to(destination).ok();
-            own.lock().is_closed = true;
+            let failure = own.write_to(destination).err();
+            let mut backlog = own.lock();
+            backlog.failure = failure.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+            backlog.is_closed = true;
             own.drained.notify_all();
         });
         Self { shared, patience }
@@ -82,10 +85,16 @@ impl Printer {
         Delivery::Queued
     }
 
-    /// Waits up to `timeout` for the reader to take everything, and says whether it has, or is gone.
-    pub fn flush(&self, timeout: Duration) -> bool {
+    /// Waits up to `timeout` for the reader to take everything, and returns the bytes it has not.
+    pub fn flush(&self, timeout: Duration) -> usize {
         let is_pending = |backlog: &Backlog| backlog.bytes > 0 && !backlog.is_closed;
-        !is_pending(&self.shared.wait(self.shared.lock(), timeout, is_pending))
+        let backlog = self.shared.wait(self.shared.lock(), timeout, is_pending);
+        if backlog.is_closed { 0 } else { backlog.bytes }
+    }
+
+    /// Why writing stopped, unless it was only that the reader left.
+    pub fn take_failure(&self) -> Option<io::Error> {
+        self.shared.lock().failure.take()
     }
 }
 
@@ -111,7 +120,7 @@ impl Shared {
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
-    fn write_to(&self, mut destination: impl Write) -> std::io::Result<()> {
+    fn write_to(&self, mut destination: impl Write) -> io::Result<()> {
         loop {
             let is_idle = |backlog: &mut Backlog| backlog.unsent.is_empty() && !backlog.is_closed;
             let waited = self.filled.wait_while(self.lock(), is_idle);
@@ -131,7 +140,7 @@ impl Shared {
 
 #[cfg(test)]
 mod tests {
-    use std::io::{self, BufRead, BufReader};
+    use std::io::{BufRead, BufReader};
 
     use super::*;
 
@@ -148,7 +157,7 @@ mod tests {
             thread::spawn(|| Vec::from_iter(BufReader::new(reader).lines().map_while(Result::ok)));
         let printer = Printer::new(writer, LONG);
         assert!((0..20_000).all(|number| printer.print(&line(number)) == Delivery::Queued));
-        assert!(printer.flush(LONG));
+        assert_eq!(printer.flush(LONG), 0);
         drop(printer);
         assert!(reading.join().unwrap().into_iter().eq((0..20_000).map(line)));
     }
@@ -159,9 +168,10 @@ mod tests {
         let printer = Printer::new(writer, Duration::from_millis(10));
         let queued = (0..20_000).filter(|number| printer.print(&line(*number)) == Delivery::Queued);
         assert!((BACKLOG_BYTES..BACKLOG_BYTES + (1 << 20)).contains(&(1000 * queued.count())));
-        assert!(!printer.flush(Duration::ZERO));
+        assert!(printer.flush(Duration::ZERO) >= BACKLOG_BYTES);
         drop(reader);
-        assert!(printer.flush(LONG));
+        assert_eq!(printer.flush(LONG), 0);
+        assert!(printer.take_failure().is_none());
         assert_eq!(printer.print("late"), Delivery::Gone);
     }
 }

@@ -116,7 +116,7 @@ impl Eda {
             }
         }
         output.pass_on(session.finish());
-        output.lines.close(&is_interrupted);
+        output.lines.close(&is_interrupted)?;
         if let Some(page) = page.filter(|_| !is_interrupted() && !session.snapshots().is_empty()) {
             page.show(session.snapshots());
             report_note("the input has ended; press Ctrl-C to close the page");

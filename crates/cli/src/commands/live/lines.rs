@@ -2,11 +2,10 @@ use std::{io, time::Duration};
 
 use frisson::live::{Delivery, Printer};
 
-use crate::terminal::report_note;
+use crate::terminal::{Outcome, report_note};
 
-/// How long input that can wait does so, for a reader that has stopped reading.
+/// How long to wait for a reader that has stopped reading, where waiting is possible.
 const PATIENCE: Duration = Duration::from_secs(2);
-const GLANCE: Duration = Duration::from_millis(200);
 
 /// Stdout, with a note when its reader falls behind or leaves.
 #[derive(Debug)]
@@ -31,18 +30,28 @@ impl JsonLines {
             }
             Delivery::Dropped => self.dropped += 1,
             Delivery::Gone if !self.is_gone => {
-                report_note("the output's reader has gone; the analysis goes on");
+                report_note("the output has been closed; the analysis goes on");
                 self.is_gone = true;
             }
             Delivery::Gone | Delivery::Queued => {}
         }
     }
 
-    /// Waits until the reader has every line, or until the user is tired of waiting.
-    pub fn close(self, is_interrupted: impl Fn() -> bool) {
-        while !self.printer.flush(GLANCE) && !is_interrupted() {}
+    /// Waits until the reader has every line. After Ctrl-C, it waits only while the reader reads.
+    pub fn close(self, is_interrupted: impl Fn() -> bool) -> Outcome {
+        let (mut before, mut unread) = (usize::MAX, self.printer.flush(PATIENCE));
+        while unread > 0 && (unread < before || !is_interrupted()) {
+            (before, unread) = (unread, self.printer.flush(PATIENCE));
+        }
         if self.dropped > 0 {
             report_note(format_args!("{} lines were dropped", self.dropped));
+        }
+        match self.printer.take_failure() {
+            Some(cause) => Err(format!("the output could not be written: {cause}").into()),
+            None if unread > 0 => {
+                Err("the output was cut short, since it was not being read".into())
+            }
+            None => Ok(()),
         }
     }
 }

@@ -94,7 +94,7 @@ impl Stress {
             }
             self.duration.is_none_or(|duration| recorder.elapsed_s() < duration.into())
         });
-        output.lines.close(|| true);
+        output.lines.close(|| true)?;
         outcome
     }
 
@@ -113,7 +113,7 @@ impl Stress {
             }
             output.pass_on(&monitor.replay(&block, elapsed_s), &monitor);
         }
-        output.lines.close(&is_interrupted);
+        output.lines.close(&is_interrupted)?;
         if output.page.is_some() && !is_interrupted() {
             report_note("the replay has ended; press Ctrl-C to close the page");
             wait_while(&|| true);

@@ -50,6 +50,7 @@ pub struct Participant {
 #[derive(Debug)]
 struct Account {
     start: Option<ClockTime>,
+    drift_s: f64,
     counts: Counts,
     /// All but the signal itself.
     shown: Snapshot,
@@ -65,7 +66,10 @@ impl Participant {
     ) -> Result<Self, Error> {
         let analyzer = Analyzer::new(sensors, &method.settings, &method.model, method.step_s)?;
         let shown = Snapshot::blank(name, method.settings.period_s);
-        Ok(Self { analyzer, account: Account { start, counts: Counts::default(), shown } })
+        Ok(Self {
+            analyzer,
+            account: Account { start, drift_s: 0.0, counts: Counts::default(), shown },
+        })
     }
 
     /// Takes more samples, and returns a line of JSON for each thing that they settle.
@@ -75,6 +79,7 @@ impl Participant {
         counts.samples += present;
         counts.missing += piece.eda.len() - present;
         counts.discarded += piece.discarded;
+        self.account.drift_s = piece.drift_s.last().copied().unwrap_or(self.account.drift_s);
         if self.account.shown.alert == Some(Alert::Silent) {
             updates.push(Update::Alert(self.analyzer.recent().span_s.end, self.analyzer.alert()));
         }
@@ -111,7 +116,8 @@ impl Participant {
 impl Account {
     fn tell(&mut self, updates: Vec<Update>) -> Vec<String> {
         updates.iter().for_each(|update| self.shown.note(update));
-        let line = |update| line::of_update(&self.shown.name, update, self.start.as_ref());
+        let start = self.start.as_ref().and_then(|start| start.after(self.drift_s));
+        let line = |update| line::of_update(&self.shown.name, update, start.as_ref());
         updates.into_iter().map(line).collect()
     }
 }

@@ -7,6 +7,8 @@ pub struct Piece {
     pub temperature: Vec<f64>,
     /// Acceleration, if the device has it.
     pub acceleration: [Vec<f64>; 3],
+    /// For each sample, how much later it was taken than its rate says, where stamps tell.
+    pub drift_s: Vec<f64>,
     /// How many samples were left out, for coming twice or too late.
     pub discarded: usize,
 }

@@ -64,7 +64,8 @@ impl Recorder {
         columns.extend(temperature.iter().zip([&piece.temperature]));
         columns.extend(acceleration.iter().cycle().zip(&piece.acceleration));
         for row in 0..piece.eda.len() {
-            let time = self.start.after(eda.offset_s + eda.rate.seconds(self.rows + row));
+            let drift_s = piece.drift_s.get(row).unwrap_or(&0.0);
+            let time = self.start.after(eda.offset_s + eda.rate.seconds(self.rows + row) + drift_s);
             write!(self.file, "{}", time.ok_or(io::ErrorKind::InvalidData)?)?;
             for (sampling, values) in &columns {
                 match values.get(row).map(|value| sampling.unit.to_standard(*value)) {

@@ -11,16 +11,19 @@ use std::{
 use frisson_devices::lsl::Publication;
 use frisson_eda::live::Sensors;
 use frisson_signal::ClockTime;
+use jiff::tz::TimeZone;
 
 use super::{
     Input, Method, Participant, Piece, Reading, Snapshot,
-    input::{self, Message, SILENCE, Threads},
+    input::{self, Message, Threads},
     recorder::Recorder,
 };
 use crate::{Error, desk::create_folder};
 
 /// The name of the stream that carries the lines.
 const STREAM: &str = "frisson-live";
+/// A sensor that sends nothing for this long is silent.
+const SILENCE: Duration = Duration::from_secs(5);
 /// The messages that may wait. When it is full, inputs wait instead.
 const QUEUE: usize = 64;
 
@@ -57,6 +60,7 @@ pub struct Session {
     _threads: Threads,
     method: Method,
     record: Option<PathBuf>,
+    time_zone: Option<TimeZone>,
     publication: Option<Publication>,
     running: BTreeMap<String, Running>,
     /// Stand-ins for devices that have yet to send a sample, so that they can fall silent too.
@@ -88,6 +92,7 @@ impl Session {
             _threads: threads,
             method,
             record,
+            time_zone: reading.options.time_zone,
             publication,
             running: BTreeMap::new(),
             awaited: BTreeMap::new(),
@@ -173,6 +178,10 @@ impl Session {
         sensors: &Sensors,
         start: Option<ClockTime>,
     ) -> Result<(), String> {
+        let zoned = |time: ClockTime| {
+            self.time_zone.as_ref().and_then(|zone| time.in_zone(zone).ok()).unwrap_or(time)
+        };
+        let start = start.map(zoned);
         let participant = Participant::new(&name, sensors, start.clone(), &self.method);
         let participant = participant.map_err(|error| format!("{name}: {error}"))?;
         if !self.method.model.judges(sensors.eda.rate) {
@@ -181,7 +190,7 @@ impl Session {
                 format!("{name}: the detector was not trained at {rate}, and gives no verdicts");
             self.reports.push(Report::Note(note));
         }
-        let start = start.unwrap_or_else(input::now);
+        let start = start.unwrap_or_else(|| zoned(input::now()));
         let create = |folder: &PathBuf| Recorder::create(folder, &name, sensors, start);
         let recorder = self.record.as_ref().map(create).and_then(|created| {
             self.reports.push(match &created {

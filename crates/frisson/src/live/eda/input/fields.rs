@@ -2,6 +2,7 @@
 
 use frisson_formats::{DecimalMark, identify};
 use frisson_signal::Rate;
+use jiff::{Timestamp, tz::TimeZone};
 
 use super::{
     Reading,
@@ -27,8 +28,7 @@ pub struct Columns {
 }
 
 #[derive(Debug)]
-pub struct Sample<'a> {
-    pub participant: Option<&'a str>,
+pub struct Sample {
     pub stamp_s: Option<f64>,
     pub fields: Vec<f64>,
 }
@@ -36,7 +36,15 @@ pub struct Sample<'a> {
 pub fn is_sample(line: &str) -> bool {
     MISSING.contains(&unquoted(line).to_lowercase().as_str())
         || line.split(SEPARATORS).any(|field| number(field).is_some())
-        || line.split_whitespace().all(|word| number(word).is_some())
+        || is_mostly_numbers(line)
+}
+
+/// A title such as `Session 2` has a number too.
+fn is_mostly_numbers(line: &str) -> bool {
+    let mut words = line.split_whitespace().map(|word| number(word).is_some());
+    let (first, rest) = (words.next() == Some(true), Vec::from_iter(words));
+    rest.iter().all(|is_number| *is_number)
+        && (first || rest.len() > 1 || line.contains('.') && !rest.is_empty())
 }
 
 pub fn names_signal(header: &str) -> bool {
@@ -59,7 +67,15 @@ impl Columns {
             reading.options.decimal == Some(DecimalMark::Comma) || (is_named && names.len() == 1);
         let separates = |mark: &char| line.contains(*mark) && !(*mark == ',' && has_decimal_commas);
         let separator = SEPARATORS.into_iter().chain([' ']).find(separates);
+        let spaced = Vec::from_iter(split(header, Some(' ')));
         let names = match split(line, separator).count() {
+            count
+                if separator == Some(' ')
+                    && reading.columns.is_empty()
+                    && count == spaced.len() =>
+            {
+                spaced
+            }
             count if count == names.len() => names,
             // The line above was a title.
             1 if reading.columns.is_empty() && role_of(names[0]) == Role::Other => vec![""],
@@ -81,8 +97,9 @@ impl Columns {
         Ok(Some(Self { layout, separator, count: names.len(), participant, time }))
     }
 
-    /// A garbled line is a missing sample, or `None` where it might be anyone's.
-    pub fn read<'a>(&self, line: &'a str) -> Option<Sample<'a>> {
+    /// Whose a line is, and its sample. A garbled line is a missing sample,
+    /// or `None` where it might be anyone's.
+    pub fn read<'a>(&self, line: &'a str) -> Option<(Option<&'a str>, Sample)> {
         let mut texts = Vec::from_iter(split(line, self.separator));
         if texts.len() != self.count {
             texts.clear();
@@ -92,9 +109,11 @@ impl Columns {
             Some(place) => Some(*texts.get(place).filter(|name| !name.is_empty())?),
             None => None,
         };
-        let stamp_s =
-            self.time.and_then(|(place, per_second)| Some(fields.get(place)? / per_second));
-        Some(Sample { participant, stamp_s, fields })
+        let stamp_s = self.time.and_then(|(place, per_second)| {
+            let text = texts.get(place)?;
+            number(text).map(|count| count / per_second).or_else(|| unix_seconds(text))
+        });
+        Some((participant, Sample { stamp_s, fields }))
     }
 }
 
@@ -112,6 +131,7 @@ fn role_of(name: &str) -> Role {
         Vec::from_iter(name.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()));
     match words[..] {
         ["participant" | "subject"] | ["participant" | "subject", "id"] => Role::Participant,
+        ["t" | "time" | "timestamp", "us" | "µs"] | ["micros"] => Role::Time { per_second: 1e6 },
         ["t" | "time" | "timestamp", "ms"] | ["ms" | "millis"] => Role::Time { per_second: 1e3 },
         ["t" | "time" | "timestamp" | "seconds"] | ["t" | "time" | "timestamp", "s"] => {
             Role::Time { per_second: 1.0 }
@@ -128,6 +148,13 @@ fn split(line: &str, separator: Option<char>) -> impl Iterator<Item = &str> {
 
 fn unquoted(field: &str) -> &str {
     field.trim().trim_matches('"')
+}
+
+/// Of a time in ISO 8601. Only differences matter, so one without a zone can be taken as UTC.
+fn unix_seconds(text: &str) -> Option<f64> {
+    let in_utc = || TimeZone::UTC.to_timestamp(text.parse().ok()?).ok();
+    let instant: Timestamp = text.parse().ok().or_else(in_utc)?;
+    Some(instant.as_duration().as_secs_f64())
 }
 
 /// A comma that is still in a field parts no fields, and so is a decimal mark.

@@ -16,12 +16,27 @@ pub struct Field {
 #[derive(Debug, Clone)]
 pub struct Layout {
     pub sensors: Sensors,
-    pub eda: usize,
-    pub temperature: Option<usize>,
-    pub acceleration: Option<[usize; 3]>,
+    eda: usize,
+    temperature: Option<usize>,
+    acceleration: Option<[usize; 3]>,
+}
+
+/// What those fields hold in one sample.
+#[derive(Debug, Clone, Copy)]
+pub struct Values {
+    pub eda: f64,
+    pub temperature: Option<f64>,
+    pub acceleration: Option<[f64; 3]>,
 }
 
 impl Layout {
+    /// A field that the sample lacks is NaN.
+    pub fn pick(&self, fields: &[f64]) -> Values {
+        let field = |place: usize| fields.get(place).copied().unwrap_or(f64::NAN);
+        let acceleration = self.acceleration.map(|axes| axes.map(field));
+        Values { eda: field(self.eda), temperature: self.temperature.map(field), acceleration }
+    }
+
     /// Chooses among `candidates`, each with its place, as a file's channels are chosen among.
     pub fn new(
         candidates: &[(usize, Field)],

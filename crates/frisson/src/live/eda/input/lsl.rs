@@ -17,10 +17,9 @@ pub fn open((name, stream): (&str, &str), options: &ReadOptions) -> Result<Job, 
     let refusal = |cause: String| Error::Live(format!("the stream `{stream}` {cause}"));
     let clock = Clock::start();
     let mut subscription = Subscription::open(stream, clock)?;
-    // One --rate cannot be meant to overrule what each of several streams says.
     let stated = subscription.rate_hz().and_then(|hz| Rate::new(hz).ok());
     let rate =
-        stated.or(options.rate).ok_or_else(|| refusal("states no rate; give --rate".into()))?;
+        options.rate.or(stated).ok_or_else(|| refusal("states no rate; give --rate".into()))?;
     let fields = Vec::from_iter(subscription.channels().into_iter().map(field).enumerate());
     let layout = Layout::new(&fields, rate, options).map_err(refusal)?;
     let name = name.to_owned();

@@ -8,7 +8,6 @@ mod outbox;
 mod replay;
 mod serial;
 mod text;
-mod timeline;
 
 use std::{
     fmt,
@@ -29,8 +28,6 @@ use self::outbox::{Outbox, Roll, Stopped};
 use super::Report;
 use crate::{Error, live::Speed};
 
-/// A sensor that sends nothing for this long is silent.
-pub(super) const SILENCE: Duration = Duration::from_secs(5);
 /// The longest that an input waits before it sees whether the session has ended.
 const GLANCE: Duration = Duration::from_millis(100);
 

@@ -89,7 +89,7 @@ impl Replay {
                     .as_ref()
                     .map(|axes| axes.each_ref().map(part))
                     .unwrap_or_default(),
-                discarded: 0,
+                ..Piece::default()
             };
             outbox.send(Message::Samples(name.clone(), piece))?;
             sent_s = until_s;

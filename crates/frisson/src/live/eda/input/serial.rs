@@ -2,7 +2,7 @@ use std::{io::ErrorKind, thread, time::Duration};
 
 use frisson_devices::serial;
 
-use super::{GLANCE, Job, Message, Reading, text::Lines};
+use super::{GLANCE, Job, Reading, text::Lines};
 use crate::Error;
 
 const RETRY: Duration = Duration::from_millis(500);
@@ -10,10 +10,10 @@ const RETRY: Duration = Duration::from_millis(500);
 /// Reads a port, and opens it again whenever it drops.
 pub fn open((name, port): (&str, &str), reading: &Reading) -> Result<Job, Error> {
     let mut lines = Lines::new(name, reading)?.prompt();
-    let (name, port, baud) = (name.to_owned(), port.to_owned(), reading.baud);
+    let (port, baud) = (port.to_owned(), reading.baud);
     let mut connection = serial::open(&port, baud, GLANCE)?;
     Ok(Box::new(move |outbox| {
-        outbox.send(Message::Awaited(name))?;
+        lines.begin(outbox)?;
         let mut buffer = [0; 4096];
         loop {
             match connection.read(&mut buffer).map_err(|error| error.kind()) {

@@ -10,7 +10,7 @@ use frisson_signal::Rate;
 
 use super::{
     Job, Message, Reading,
-    fields::{self, Columns},
+    fields::{self, Columns, Sample},
     frames::Frames,
     now,
     outbox::{MOST_PARTICIPANTS, Outbox, Stopped},
@@ -21,10 +21,13 @@ use crate::Error;
 const LONGEST_LINE: usize = 4096;
 /// If this many lines of numbers come before one that fits the columns, none will.
 const MOST_MISFITS: usize = 20;
+/// A name must come this often to be a participant's, and no garbled one.
+const INTRODUCTIONS: usize = 3;
 
 pub fn open(name: &str, mut source: Box<dyn Read + Send>, reading: &Reading) -> Result<Job, Error> {
     let mut lines = Lines::new(name, reading)?;
     Ok(Box::new(move |outbox| {
+        lines.begin(outbox)?;
         let mut buffer = vec![0; 1 << 14];
         loop {
             match source.read(&mut buffer) {
@@ -49,9 +52,11 @@ pub struct Lines {
     is_cut: bool,
     /// The likeliest header among the lines before the first sample.
     header: String,
+    wordy: usize,
     misfits: usize,
     columns: Option<Columns>,
     participants: BTreeMap<String, Frames>,
+    newcomers: BTreeMap<String, Vec<Sample>>,
 }
 
 impl Lines {
@@ -65,15 +70,21 @@ impl Lines {
             unfinished: Vec::new(),
             is_cut: false,
             header: String::new(),
+            wordy: 0,
             misfits: 0,
             columns: None,
             participants: BTreeMap::new(),
+            newcomers: BTreeMap::new(),
         })
     }
 
     /// For a device that is already sending, and is joined in the middle of a line.
     pub fn prompt(self) -> Self {
         Self { is_prompt: true, is_cut: true, ..self }
+    }
+
+    pub fn begin(&self, outbox: &Outbox) -> Result<(), Stopped> {
+        outbox.send(Message::Awaited(self.name.clone()))
     }
 
     /// The line in progress has lost a part, which could leave another number.
@@ -102,29 +113,50 @@ impl Lines {
         if line.trim().is_empty() || line == self.header || (is_cut && !is_wordy()) {
             return Ok(());
         } else if self.columns.is_none() && is_wordy() {
-            // A title can name the signal too, and a row of units can follow the header.
-            if fields::names_signal(line) || !fields::names_signal(&self.header) {
-                self.header = line.into();
-            }
-            return Ok(());
+            return self.take_words(line, outbox);
         } else if self.columns.is_none() {
             self.find_columns(line, outbox)?;
         }
         let Some(columns) = &self.columns else { return Ok(()) };
-        let Some(sample) = columns.read(line) else { return Ok(()) };
-        let name = sample.participant.unwrap_or(&self.name);
-        if !self.participants.contains_key(name) {
-            if self.participants.len() == MOST_PARTICIPANTS {
-                let cause =
-                    format!("names over {MOST_PARTICIPANTS} participants; check its columns");
-                return Err(self.fail(&cause, outbox));
-            }
-            let frames =
-                Frames::begin(name, columns.layout.clone(), self.is_prompt.then(now), outbox)?;
-            self.participants.insert(name.into(), frames);
+        let Some((named, sample)) = columns.read(line) else { return Ok(()) };
+        let name = named.unwrap_or(&self.name);
+        if let Some(frames) = self.participants.get_mut(name) {
+            return frames.add(sample.stamp_s, &sample.fields, outbox);
         }
-        let frames = self.participants.get_mut(name).expect("it was just added");
-        frames.add(sample.stamp_s, &sample.fields, outbox)
+        if self.newcomers.len() > MOST_PARTICIPANTS {
+            self.newcomers.clear();
+        }
+        let samples = self.newcomers.entry(name.into()).or_default();
+        samples.push(sample);
+        if named.is_some() && samples.len() < INTRODUCTIONS {
+            return Ok(());
+        } else if self.participants.len() == MOST_PARTICIPANTS {
+            let cause = format!("names over {MOST_PARTICIPANTS} participants; check its columns");
+            return Err(self.fail(&cause, outbox));
+        }
+        let start = self
+            .is_prompt
+            .then(now)
+            .and_then(|now| now.after(-self.rate.seconds(samples.len() - 1)));
+        let mut frames = Frames::begin(name, columns.layout.clone(), start, outbox)?;
+        for sample in self.newcomers.remove(name).into_iter().flatten() {
+            frames.add(sample.stamp_s, &sample.fields, outbox)?;
+        }
+        self.participants.insert(name.into(), frames);
+        Ok(())
+    }
+
+    fn take_words(&mut self, line: &str, outbox: &Outbox) -> Result<(), Stopped> {
+        // A title can name the signal too, and a row of units can follow the header.
+        if fields::names_signal(line) || !fields::names_signal(&self.header) {
+            self.header = line.into();
+        }
+        self.wordy += 1;
+        if self.wordy != MOST_MISFITS {
+            return Ok(());
+        }
+        let (name, example) = (&self.name, String::from_iter(line.chars().take(40)));
+        outbox.note(format!("{name} sends lines such as {example:?}, and no plain number yet; if they are garbled, check --baud"))
     }
 
     fn find_columns(&mut self, line: &str, outbox: &Outbox) -> Result<(), Stopped> {
