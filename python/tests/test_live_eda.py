@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+import threading
 import time
 import tty
 from contextlib import contextmanager
@@ -46,9 +47,12 @@ def assert_verdicts(lines, values, participant=None, rate=4):
 def running(*flags):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*LIVE, *map(str, flags)], text=True, **pipes) as process:
+        deadline = threading.Timer(180, process.kill)
+        deadline.start()
         try:
             yield process
         finally:
+            deadline.cancel()
             process.kill()
 
 
@@ -190,20 +194,25 @@ def test_a_serial_port_that_is_unplugged_alerts_and_leaves_a_gap(samples, tmp_pa
         (tmp_path / "port").symlink_to(os.ttyname(port))
         return board, port
 
+    # The first line on a port may be the end of a longer number, and is dropped.
     def send(board, values):
-        os.write(board, ("0.5\n" + "".join(f"{value}\r\n" for value in values)).encode())
+        os.write(board, "".join(f"{value}\r\n" for value in values).encode())
 
     board, port = plug_in()
     with running(*AT_4_HZ, "--serial", f"P01={tmp_path / 'port'}") as process:
         read_until(process, alert="silent", participant="P01")
-        send(board, samples[:240])
+        send(board, ["5", *samples[:240]])
         assert read_until(process, type="alert")[-1]["alert"] is None
         lines = read_until(process, type="window", end_s=50)
         os.close(board), os.close(port)
         lines += read_until(process, alert="silent", participant="P01")
         board, port = plug_in()
         time.sleep(2)
-        send(board, samples[240:480])
+        send(board, ["5"])
+        for value in samples[240:260]:
+            send(board, [value])
+            time.sleep(0.25)
+        send(board, samples[260:480])
         lines += read_until(process, type="alert", time_s=60)
         assert lines[-1]["alert"] != "silent"
         lines += read_until(process, type="window", end_s=115) + stop(process)

@@ -35,6 +35,8 @@ pub struct Devices {
     pub lsl: bool,
     /// The Lab Streaming Layer streams that carry a relevance model's channels.
     pub streams: Vec<String>,
+    /// The unit of their skin conductance, in place of what they state.
+    pub unit: Option<frisson::signal::Unit>,
 }
 
 /// How one device is doing.
@@ -64,7 +66,9 @@ impl Rig {
         let links = Link::connect_all(&devices.pressure, clock)?;
         let sender = (devices.trigger.is_some() || devices.lsl)
             .then(|| Sender::open(devices.trigger.as_deref(), devices.lsl, clock).map(Mutex::new));
-        let amplifier = feedback.map(|it| Amplifier::connect(it, &devices.streams, clock, epoch_s));
+        let amplifier = feedback.map(|it| {
+            Amplifier::connect(it, &devices.streams, devices.unit.as_ref(), clock, epoch_s)
+        });
         let (sender, amplifier) = (sender.transpose()?, amplifier.transpose()?);
         Ok(Self { clock, epoch_s, links, sender, amplifier, statuses: Mutex::default() })
     }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use frisson::signal::Unit;
 use frisson::study::{Feedback, Kind, Materials};
 use frisson_app::studies::{self, Devices, Options};
 
@@ -35,6 +36,9 @@ pub enum Study {
         /// The Lab Streaming Layer stream with the model's channels; once for each amplifier
         #[arg(long, value_name = "NAME", requires = "model")]
         stream: Vec<String>,
+        /// Unit of its skin conductance, if it states none: uS, nS, mS, S, kOhm or Ohm
+        #[arg(long, requires = "stream", value_parser = str::parse::<Unit>)]
+        unit: Option<Unit>,
         #[command(flatten)]
         flags: StudyFlags,
     },
@@ -84,11 +88,15 @@ impl Study {
                 let materials = Materials::load(Kind::Stress, flags.protocol.as_deref())?;
                 flags.serve(materials, None, Devices { pressure, ..Devices::default() })
             }
-            Self::Search { index, mu, model, stream, flags } => {
+            Self::Search { index, mu, model, stream, unit, flags } => {
                 let mut materials = Materials::load(Kind::Search, flags.protocol.as_deref())?;
                 mu.map(|mu| materials.protocol.set_mu(mu)).transpose()?;
                 materials.feedback = model.as_deref().map(Feedback::load).transpose()?;
-                flags.serve(materials, index, Devices { streams: stream, ..Devices::default() })
+                flags.serve(
+                    materials,
+                    index,
+                    Devices { streams: stream, unit, ..Devices::default() },
+                )
             }
             Self::Protocol { study } => {
                 say(study.default_protocol().trim_end());

@@ -55,7 +55,7 @@ function percent(share: number): string {
 }
 
 function length(seconds: number): string {
-  return seconds < 90 ? `${Math.ceil(seconds)} s` : duration(Math.round(seconds / 60));
+  return seconds < 120 ? `${Math.ceil(seconds)} s` : duration(Math.round(seconds / 60));
 }
 
 /** A headline, and a sentence under it. */

@@ -1,12 +1,8 @@
 use std::{
     io::{self, IsTerminal},
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
     thread,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use frisson::{
@@ -19,14 +15,11 @@ use frisson::{
 };
 use frisson_app::live::View;
 
-use super::{lines::JsonLines, page::PageFlags};
+use super::{REFRESH, interruption, lines::JsonLines, page::PageFlags};
 use crate::{
     flags::ReadFlags,
     terminal::{Outcome, report_error, report_note},
 };
-
-/// How often the page is brought up to date, and Ctrl-C is looked for.
-pub(super) const REFRESH: Duration = Duration::from_millis(200);
 
 /// Judge skin conductance as it arrives: artifacts, a rolling quality index and alerts
 #[derive(Debug, clap::Args)]
@@ -140,14 +133,6 @@ impl MethodFlags {
             Settings { threshold_us: self.threshold, period_s: self.period, weights, ..own };
         Ok(Method { settings, model: load_model(&self.model)?, step_s: self.step })
     }
-}
-
-/// Says whether Ctrl-C has been pressed.
-pub(super) fn interruption() -> Result<impl Fn() -> bool, ctrlc::Error> {
-    let pressed = Arc::new(AtomicBool::new(false));
-    let set = pressed.clone();
-    ctrlc::set_handler(move || set.store(true, Ordering::Relaxed))?;
-    Ok(move || pressed.load(Ordering::Relaxed))
 }
 
 struct Output {

@@ -16,11 +16,7 @@ use frisson::{
 };
 use frisson_app::live::{Page, View};
 
-use super::{
-    eda::{REFRESH, interruption},
-    lines::JsonLines,
-    page::PageFlags,
-};
+use super::{REFRESH, interruption, lines::JsonLines, page::PageFlags};
 use crate::{
     console::{Console, Kept, alert},
     terminal::{Outcome, report_note},

@@ -134,7 +134,10 @@ impl<T> Timeline<T> {
             if ahead_s.abs() < reach_s {
                 return other.map(f64::to_bits) == Some(mark.to_bits());
             } else if ahead_s < 0.0 {
-                return index > 0 && self.jitter_s <= FIRST_JITTER_S.max(reach_s);
+                let is_exact = self.jitter_s <= FIRST_JITTER_S.max(reach_s);
+                // One stamp alone that is ahead of a sample which fits the count is garbled.
+                let is_passed = index > 1 || (index == 1 && self.lateness_s(arrival) < -reach_s);
+                return is_exact && is_passed;
             }
         }
         false

@@ -43,12 +43,16 @@ impl Amplifier {
     pub fn connect(
         feedback: &Feedback,
         streams: &[String],
+        eda_unit: Option<&Unit>,
         clock: Clock,
         epoch_s: f64,
     ) -> Result<Self, Error> {
         let subscriptions = streams.iter().map(|name| Subscription::open(name, clock));
         let subscriptions: Vec<_> = subscriptions.collect::<Result<_, _>>()?;
-        let offered = offered(streams, &subscriptions);
+        let mut offered = offered(streams, &subscriptions);
+        for channel in offered.iter_mut().filter(|it| it.kind == ChannelKind::Eda) {
+            channel.unit = eda_unit.unwrap_or(&channel.unit).clone();
+        }
         let names = Vec::from_iter(feedback.model.channels().iter().map(|it| it.name.clone()));
         let chosen: Vec<_> =
             names.iter().map(|name| choose(name, &offered)).collect::<Result<_, _>>()?;
@@ -96,8 +100,16 @@ fn choose<'a>(name: &str, offered: &'a [Offered]) -> Result<&'a Offered, Error> 
     if found.is_empty() && is_named(name, "eda") {
         found.extend(offered.iter().filter(|it| it.kind == ChannelKind::Eda));
     }
-    if let [only] = found[..] {
-        return Ok(only);
+    match found[..] {
+        // A resistance falls where a conductance rises, and would reverse the model.
+        [only] if only.kind == ChannelKind::Eda && only.unit.standard().is_none() => {
+            let name = &only.full_name;
+            return Err(Error::Study(format!(
+                "{name} states no unit of conductance; give --unit (uS, nS, S, kOhm or Ohm)"
+            )));
+        }
+        [only] => return Ok(only),
+        _ => {}
     }
     let labels = Vec::from_iter(offered.iter().map(|it| it.full_name.as_str())).join(", ");
     Err(Error::Study(format!(
