@@ -51,7 +51,7 @@ def run_group(name: str) -> list[Row]:
                 yield row.cells()
 
     title, _, description = str(group.__doc__).partition("\n\n")
-    print(f"## {title.removesuffix('.')}\n\nGroup `{name}`.\n{description}")
+    print(f"### {title.removesuffix('.')}\n\nGroup `{name}`.\n{description}")
     print_table(HEADER, cells())
     return rows
 
@@ -59,11 +59,11 @@ def run_group(name: str) -> list[Row]:
 def print_summary(rows: list[Row]) -> None:
     compared = sorted((row for row in rows if row.ratio), key=lambda row: row.ratio or 0)
     close = sum((row.ratio or 0) < 2 for row in compared)
-    print(f"## The worst ratios\n\nOf {len(rows)} rows, {len(compared)} have a peer.", end=" ")
+    print(f"### The worst ratios\n\nOf {len(rows)} rows, {len(compared)} have a peer.", end=" ")
     print(f"In {close} of those, frisson is under twice as fast.\n")
     print_table(HEADER[:-1], (row.cells()[:-1] for row in compared[:WORST]))
     if failed := [row for row in rows if row.errors]:
-        print("## Failures\n")
+        print("### Failures\n")
         print_table(HEADER, (row.cells() for row in failed))
 
 
