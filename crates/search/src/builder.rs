@@ -64,8 +64,8 @@ mod tests {
     use crate::Smoothing;
 
     #[test]
-    fn segments_do_not_change_a_ranking() {
-        let ranked = |segment_size: usize| {
+    fn segments_and_limits_do_not_change_a_ranking() {
+        let ranked = |segment_size: usize, limit| {
             let mut builder = Builder::new(None).unwrap();
             for number in 1..=900 {
                 let text = "ant ".repeat(number % 7) + &"bee ".repeat(number % 5);
@@ -75,8 +75,9 @@ mod tests {
                 }
             }
             let index = builder.finish().unwrap();
-            index.rank("ant bee", Smoothing::default()).unwrap().best(900).unwrap()
+            index.rank("ant bee", Smoothing::default()).unwrap().best(limit).unwrap()
         };
-        assert_eq!(ranked(200), ranked(1000));
+        assert_eq!(ranked(200, 900), ranked(1000, 900));
+        assert_eq!(ranked(200, 7), ranked(1000, 900)[..7]);
     }
 }

@@ -21,6 +21,8 @@ pub struct Index {
     segments: Vec<(usize, u32)>,
     /// The number of words in each abstract.
     pub(crate) lengths: Vec<u32>,
+    /// Their sum.
+    pub(crate) words: u64,
 }
 
 impl Index {
@@ -67,7 +69,8 @@ impl Index {
             let column = columns.u64(fields::LENGTH)?.first_or_default_col(0);
             lengths.extend(column.iter().map(|length| length as u32));
         }
-        Ok(Self { searcher, fields: fields::layout().1, segments, lengths })
+        let words = lengths.iter().copied().map(u64::from).sum();
+        Ok(Self { searcher, fields: fields::layout().1, segments, lengths, words })
     }
 
     /// The number of abstracts.

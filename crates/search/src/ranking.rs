@@ -62,14 +62,13 @@ pub struct Ranking<'a> {
 impl Index {
     /// Scores every abstract. Words that none has are ignored.
     pub fn rank(&self, query: &str, Smoothing(mu): Smoothing) -> Result<Ranking<'_>, Error> {
-        let all_words: u64 = self.lengths.iter().copied().map(u64::from).sum();
         let gains = vec![0.0; self.abstracts()];
         let mut ranking = Ranking { index: self, mu, words: 0.0, floor: 0.0, gains };
         for (word, repeats) in fields::count_words(query) {
             let mut uses = 0;
             self.postings(&word, |_, count| uses += u64::from(count))?;
             if uses > 0 {
-                ranking.add(&word, repeats, mu * uses as f64 / all_words as f64)?;
+                ranking.add(&word, repeats, mu * uses as f64 / self.words as f64)?;
             }
         }
         Ok(ranking)
@@ -111,14 +110,22 @@ impl Ranking<'_> {
         places: impl Iterator<Item = usize>,
         limit: usize,
     ) -> Result<Vec<Hit>, Error> {
-        let mut scored: Vec<_> = places.map(|place| (self.score(place), place)).collect();
         let order = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        if limit < scored.len() {
-            scored.select_nth_unstable_by(limit, order);
-            scored.truncate(limit);
+        // An abstract that could not be kept even if it were empty is spared its logarithm.
+        let empty_score = self.floor - self.words * self.mu.ln();
+        let (mut scored, mut least_gain) = (Vec::new(), f64::NEG_INFINITY);
+        for place in places {
+            if self.gains[place] >= least_gain {
+                scored.push((self.score(place), place));
+                if scored.len() > limit.saturating_mul(2) {
+                    least_gain =
+                        scored.select_nth_unstable_by(limit, order).1.0 - empty_score - 1e-9;
+                    scored.truncate(limit);
+                }
+            }
         }
         scored.sort_unstable_by(order);
-        scored.into_iter().map(|(_, place)| self.hit(place)).collect()
+        scored.into_iter().take(limit).map(|(_, place)| self.hit(place)).collect()
     }
 
     fn score(&self, place: usize) -> f64 {
