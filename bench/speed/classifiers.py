@@ -1,8 +1,8 @@
-"""Classifiers.
+"""Fitting classifiers.
 
 Scaling, fitting and predicting over folds of the experts' windows, in the Rust library that every
-interface calls. Its memory includes reading the rows as JSON. [Classifiers](classifiers.md) has the
-accuracy of both sides.
+interface calls. Its memory includes reading the rows as JSON. The accuracy of both sides is
+[above](#classifiers).
 """
 
 from collections.abc import Iterator

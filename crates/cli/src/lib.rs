@@ -26,6 +26,8 @@ struct Arguments {
 
 /// Runs the command that the arguments name, the program's own name first, and returns its exit
 /// status: 0 for success, 1 when anything could not be done, and 2 for arguments that make no sense.
+///
+/// The calling thread joins the command's pool for good, and so can call this only once.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     match Arguments::try_parse_from(arguments).map(Arguments::run) {
         Ok(Ok(())) => 0,
@@ -44,6 +46,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 impl Arguments {
     fn run(self) -> Outcome {
         let threads = self.threads.map_or(0, NonZeroUsize::get);
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| self.command.run())
+        // Working on this thread spares a short run the start and the heap of another.
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build()?
+            .install(|| self.command.run())
     }
 }
