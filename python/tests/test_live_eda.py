@@ -248,8 +248,8 @@ def test_streams_go_to_and_from_pylsl_and_survive_a_restart(samples):
         outlet = outlet_of(pylsl, "wrist's sensor")
         send([*range(2390, 3000), *range(3080, 4800)])
         lines += read_until(process, type="window", end_s=590)
-        assert [json.loads(inlet.pull_sample(timeout=20)[0][0]) for _ in lines] == lines
         lines += stop(process)
+        assert [json.loads(inlet.pull_sample(timeout=20)[0][0]) for _ in lines] == lines
     values[3000:3080] = np.nan
     assert_verdicts(lines, values, "P01", rate=8)
 

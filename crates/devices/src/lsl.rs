@@ -13,6 +13,8 @@ use crate::{Clock, Error};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long one attempt to list, describe or open a stream may take.
 const ATTEMPT: Duration = Duration::from_secs(1);
+/// How long the last texts get to reach their receivers.
+const LINGER: Duration = Duration::from_millis(500);
 /// The most values that one pull hands over.
 const CHUNK_VALUES: usize = 1 << 16;
 
@@ -129,6 +131,15 @@ impl Publication {
     /// How many programs receive it.
     pub fn receivers(&self) -> usize {
         self.0.consumer_count()
+    }
+}
+
+/// The library sends on threads of its own, and cannot be asked to finish.
+impl Drop for Publication {
+    fn drop(&mut self) {
+        if self.receivers() > 0 {
+            std::thread::sleep(LINGER);
+        }
     }
 }
 
