@@ -60,7 +60,7 @@ pub struct Recent {
 
 /// Analyses one device's samples, in pieces of any size, in memory that does not grow.
 ///
-/// A verdict comes 8 s of signal after its window ends, or 9.5 s where the rate is not 4 Hz.
+/// A verdict comes 8 s of signal after its window ends, or 9.5 s at faster rates than 4 Hz.
 #[derive(Debug, Clone)]
 pub struct Analyzer {
     preparer: Preparer,

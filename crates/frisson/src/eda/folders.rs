@@ -10,17 +10,19 @@ const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
 /// A distinct name for each recording, safe on any system and in a link.
 pub fn names<'a>(recordings: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken: HashSet<String> = DEVICES.map(str::to_owned).into();
-    let distinct = |recording: &str| {
-        let plain = plain(recording);
-        let numbered = (2..).map(|number| format!("{plain}-{number}"));
-        let mut candidates = std::iter::once(plain.clone()).chain(numbered);
-        candidates.find(|name| taken.insert(name.to_lowercase())).expect("numbers do not run out")
-    };
+    let distinct =
+        |recording: &str| first_free(recording, |name| taken.insert(name.to_lowercase()));
     recordings.map(distinct).collect()
 }
 
-/// A name with only what is safe in a file's.
-pub fn plain(recording: &str) -> String {
+/// A safe form of a name, numbered until it is free.
+pub fn first_free(name: &str, is_free: impl FnMut(&String) -> bool) -> String {
+    let plain = plain(name);
+    let numbered = (2..).map(|number| format!("{plain}-{number}"));
+    std::iter::once(plain.clone()).chain(numbered).find(is_free).expect("numbers do not run out")
+}
+
+fn plain(recording: &str) -> String {
     let mut stem = recording.trim_end_matches(".gz");
     if let Some((before, extension)) = stem.rsplit_once('.')
         && extension.len() <= 7

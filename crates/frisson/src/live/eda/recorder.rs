@@ -31,11 +31,8 @@ impl Recorder {
         start: ClockTime,
     ) -> Result<Self, Error> {
         let stem = format!("{participant} {}", start.wall_clock().strftime("%F_%H-%M-%S"));
-        let stem = folders::plain(&stem);
-        let numbered = (2..).map(|number| format!("{stem}-{number}"));
-        let names = std::iter::once(stem.clone()).chain(numbered);
-        let mut paths = names.map(|name| folder.join(name + ".csv"));
-        let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
+        let path_of = |name: &str| folder.join(format!("{name}.csv"));
+        let path = path_of(&folders::first_free(&stem, |name| !path_of(name).exists()));
 
         // One table has one timeline.
         let timing = |it: &Sampling| (it.rate, it.offset_s);

@@ -54,8 +54,9 @@ pub struct Timeline<T> {
     held: Vec<Arrival<T>>,
     /// The least lateness among the held samples, and how many have come since it fell.
     least_held: (f64, usize),
-    /// The stamps and marks of the latest samples, and the last time of arrival that was placed.
+    /// The stamps and marks of the latest samples.
     seen: VecDeque<(f64, Option<f64>)>,
+    /// When the last sample to be placed arrived.
     arrived_s: f64,
     jitter_s: f64,
     /// The highest lateness since it last fell.
