@@ -9,13 +9,24 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from frisson.eda._neurokit import RATE
+
 if TYPE_CHECKING:
     from frisson.eda._analysis import Analysis
 
 # The reports' colours, which colour-blind readers can tell apart.
 BLUE, GREEN, PURPLE, INK = "#0072B2", "#009E73", "#8F3F97", "#222222"
 CLASSES = ["#1F7FBF", "#D55E00", GREEN, "#CC79A7", "#E69F00", "#56B4E9"]
-EXCLUDED = {"artifact": "#D55E00", "off_skin": "#777777", "repeated": "#CC79A7", "gap": "#CCCCCC"}
+REPAIRED = "#C2185B"
+SHADES = {
+    "repaired": "#E69F00",
+    "artifact": "#D55E00",
+    "poor_contact": "#8C4A1F",
+    "flat": "#5B4B9E",
+    "off_skin": "#777777",
+    "repeated": "#CC79A7",
+    "gap": "#CCCCCC",
+}
 
 
 def plot_recording(analysis: "Analysis", start_s: float | None, end_s: float | None) -> Figure:
@@ -29,19 +40,23 @@ def plot_recording(analysis: "Analysis", start_s: float | None, end_s: float | N
 
     minutes = signal.time_s / 60
     trace.plot(minutes, signal.eda_uS, color=INK, linewidth=0.8, label="conductance")
+    differs = (signal.repaired_uS - signal.eda_uS).abs() > 0
+    changed = signal.repaired_uS.where(differs.rolling(3, center=True, min_periods=1).max() == 1)
+    trace.plot(minutes, changed, color=REPAIRED, linewidth=0.8, label="after repair")
     trace.plot(minutes, signal.tonic_uS, color=GREEN, linewidth=1.2, label="tonic")
-    heights = np.interp(responses.peak_s, analysis.signal.time_s, analysis.signal.eda_uS)
+    measured = analysis.signal.repaired_uS.fillna(analysis.signal.eda_uS)
+    heights = np.interp(responses.peak_s, analysis.signal.time_s, measured)
     trace.plot(responses.peak_s / 60, heights, "o", color=PURPLE, markersize=3.5, label="response")
     phasic.plot(minutes, signal.phasic_uS, color=BLUE, linewidth=0.8)
     periods = analysis.quality
     edges = np.append(periods.start_s, periods.end_s.iloc[-1]) / 60
     quality.stairs(periods.quality.fillna(0), edges, fill=True, color=BLUE, alpha=0.35)
     for axes in (trace, phasic):
-        _shade(axes, analysis.windows)
+        _shade(axes, signal)
 
     trace.set_title(analysis.name, loc="left", parse_math=False)
     trace.set(ylabel="Conductance (µS)", xlim=(start_s / 60, end_s / 60))
-    trace.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=7, frameon=False, borderpad=0)
+    trace.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=6, frameon=False, borderpad=0)
     phasic.set(ylabel="Phasic (µS)")
     quality.set(ylabel="Quality", ylim=(0, 100), xlabel="Minutes from the start")
     for axes in figure.axes:
@@ -71,11 +86,12 @@ def plot_averages(averages: pd.DataFrame) -> Figure:
     return figure
 
 
-def _shade(axes: Axes, windows: pd.DataFrame) -> None:
-    runs = windows.groupby((windows.state != windows.state.shift()).cumsum()).agg(
-        state=("state", "first"), start_s=("start_s", "first"), end_s=("end_s", "last")
+def _shade(axes: Axes, signal: pd.DataFrame) -> None:
+    runs = signal.groupby((signal.state != signal.state.shift()).cumsum()).agg(
+        state=("state", "first"), start_s=("time_s", "first"), end_s=("time_s", "last")
     )
-    for state, colour in EXCLUDED.items():
+    runs["end_s"] += 1 / RATE
+    for state, colour in SHADES.items():
         spans = runs[runs.state == state]
         if not spans.empty:
             axes.broken_barh(

@@ -10,9 +10,10 @@ import pandas as pd
 from frisson import _native
 from frisson._bridge import PathLike, as_file, listed, to_json
 from frisson.eda._model import Model, detector
+from frisson.eda._options import Artifacts
 from frisson.recording import Reading, Recording, reading_of
 
-Flag = Literal["artifact", "loose-sensor", "non-responder"]
+Flag = Literal["artifact", "repaired", "loose-sensor", "non-responder"]
 Recordings = PathLike | Recording | Iterable[PathLike | Recording]
 
 
@@ -52,6 +53,7 @@ class TrialOptions(Sources, total=False):
         window: Seconds from the event to the start and the end of a trial: −2, 6.
         slice: Seconds in each slice of the window: 1.
         baseline: What is taken off each trial before averaging.
+        artifacts: `repair` artifacts in conductance where possible, or `exclude` them all.
         exclude: The doubts that leave a trial out; `[]` for none.
         recipe: `default`, or `paper` for the method as published.
     """
@@ -64,6 +66,7 @@ class TrialOptions(Sources, total=False):
     window: Sequence[float]
     slice: float
     baseline: Literal["before", "trial", "none"]
+    artifacts: Artifacts
     exclude: Flag | Sequence[Flag]
     recipe: Literal["default", "paper"]
 

@@ -2,6 +2,8 @@
 
 const SLOW_S: f64 = 2.0;
 const FAST_S: f64 = 0.7;
+/// The phasic part that a constant driver of one sustains.
+pub const STEADY_GAIN_S: f64 = SLOW_S - FAST_S;
 
 /// The Bateman function, made discrete by the bilinear transform, as two decaying states.
 ///

@@ -33,5 +33,6 @@ mod spline;
 mod step;
 mod strand;
 
+pub use kernel::STEADY_GAIN_S;
 pub use lanes::LANES;
 pub use problem::{Error, Problem, Solution, TonicPenalty};

@@ -12,9 +12,9 @@ use crate::{
     grid,
     measures::COMMON_THRESHOLDS_US,
     paper,
-    quality::{self, Period},
-    rebounds::is_rebound,
-    responses::{Response, Search},
+    quality::{self, Period, Status},
+    repair::{Network, Repair},
+    responses::{Response, Scorer},
     screening::{Screening, Window},
     state::{Seconds, State},
 };
@@ -38,19 +38,23 @@ pub struct Analysis {
     pub notes: Vec<String>,
     /// Conductance in µS; NaN in a gap.
     pub eda: Vec<f64>,
+    /// The conductance that is measured; NaN in time that is left out.
+    pub repaired: Vec<f64>,
     /// Skin temperature in °C.
     pub temperature: Option<Vec<f64>>,
     /// The state of each sample.
     pub states: Vec<State>,
     /// The 5 s windows.
     pub windows: Vec<Window>,
-    /// Tonic and phasic parts. By default they are NaN outside clean time.
+    /// For each window, the smallest response that shows through its noise, in µS.
+    pub visible_us: Vec<f64>,
+    /// Tonic and phasic parts. By default they are NaN in time that is left out.
     pub parts: Decomposition,
-    /// The responses, in order of onset. By default all are in clean time.
+    /// The responses, in order of onset. By default all are in measured time.
     pub responses: Vec<Response>,
     /// The responses that the lowest of the [`COMMON_THRESHOLDS_US`] would give.
     pub smallest: Vec<Response>,
-    /// The responses in clean time, scored trough to peak.
+    /// The responses in measured time, scored trough to peak.
     pub trough_to_peak: Vec<Response>,
     /// The quality periods.
     pub periods: Vec<Period>,
@@ -79,27 +83,42 @@ pub fn analyze_screened(
     model: &Model,
 ) -> Result<Analysis, Error> {
     settings.check()?;
-    let analysis = Analysis::of(screening, settings, source_rate)?;
+    let analysis = Analysis::of(screening, settings, source_rate, Network::built_in())?;
+    let noise = analysis.overall().status.contains(&Status::Noisy).then(|| {
+        format!(
+            "Noise hides responses of {} µS for most of the measured time, so their rate is left \
+             empty; a higher --threshold counts only those that show.",
+            settings.threshold_us
+        )
+    });
     Ok(Analysis {
         detector: model.description().to_string(),
         format: recording.format.clone(),
         start: recording.start.clone(),
         events: recording.events.clone(),
         periods: quality::periods(&analysis),
-        notes: [recording.notes.clone(), analysis.notes].concat(),
+        notes: [recording.notes.clone(), analysis.notes, Vec::from_iter(noise)].concat(),
         ..analysis
     })
 }
 
 impl Analysis {
-    /// Decomposes a screened signal and scores its responses. It has no periods, and no provenance.
-    pub(crate) fn of(
+    /// Repairs and decomposes a screened signal, and scores its responses. It has no periods, and
+    /// no provenance.
+    pub fn of(
         screening: Screening,
         settings: &Settings,
         source_rate: Rate,
+        network: &Network,
     ) -> Result<Self, Error> {
-        let Screening { eda, temperature, states, windows, notes } = screening;
-        let (parts, [responses, smallest, trough_to_peak]) = separate(&eda, &states, settings)?;
+        let repair = match settings.recipe {
+            Recipe::Default => Repair::new(&screening, settings.artifacts, network),
+            Recipe::Paper => Repair::withheld(&screening, network),
+        };
+        let (parts, [responses, smallest, trough_to_peak]) =
+            separate(&screening, &repair, settings)?;
+        let Screening { eda, temperature, windows, notes, .. } = screening;
+        let Repair { eda: repaired, states, visible_us, .. } = repair;
         Ok(Self {
             settings: settings.clone(),
             detector: String::new(),
@@ -109,9 +128,11 @@ impl Analysis {
             events: Vec::new(),
             notes,
             eda,
+            repaired,
             temperature,
             states,
             windows,
+            visible_us,
             parts,
             responses,
             smallest,
@@ -144,41 +165,41 @@ impl Analysis {
         Period { quality, ..Period::of(self, &self.windows) }
     }
 
-    /// Whether a response's whole rise is in clean time.
-    pub fn is_clean(&self, response: &Response) -> bool {
-        let rise = grid::samples_within(&(response.onset_s..response.peak_s), self.states.len());
-        self.states[rise].iter().all(|state| *state == State::Clean)
+    /// Whether a response's whole rise is in measured time.
+    pub fn is_measured(&self, response: &Response) -> bool {
+        self.states[self.rise(response)].iter().all(|state| state.is_measured())
+    }
+
+    /// Whether a response's rise touches a flagged window that was repaired.
+    pub fn is_repaired(&self, response: &Response) -> bool {
+        let Range { start, end } = self.rise(response);
+        self.states[start.saturating_sub(1)..end].contains(&State::Repaired)
+    }
+
+    fn rise(&self, response: &Response) -> Range<usize> {
+        grid::samples_within(&(response.onset_s..response.peak_s), self.states.len())
     }
 }
 
 /// The parts of a signal, and its responses: those that count, the smallest, and by trough to peak.
 fn separate(
-    eda: &[f64],
-    states: &[State],
+    screening: &Screening,
+    repair: &Repair,
     settings: &Settings,
 ) -> Result<(Decomposition, [Vec<Response>; 3]), Error> {
-    let keep = |(&value, &state)| if state == State::Clean { value } else { f64::NAN };
-    let clean: Vec<f64> = eda.iter().zip(states).map(keep).collect();
-    let thresholds_us = [settings.threshold_us, COMMON_THRESHOLDS_US[0]];
-    match settings.recipe {
+    let resolved = |threshold_us: f64| threshold_us.max(screening.conditioned.resolution_us);
+    let thresholds_us = [settings.threshold_us, COMMON_THRESHOLDS_US[0]].map(resolved);
+    let scorer = Scorer::new(&repair.eda, &repair.candidates);
+    let (parts, [counted, smallest]) = match settings.recipe {
         Recipe::Default => {
-            let score = || {
-                let search = Search::new(&clean);
-                let [counted, smallest] = search.separated(thresholds_us);
-                let mut all = [counted, smallest, search.trough_to_peak(settings.threshold_us)];
-                all.iter_mut().for_each(|some| some.retain(|one| !is_rebound(one, eda, states)));
-                all
-            };
-            let (responses, parts) =
-                rayon::join(score, || decompose(&clean, grid::RATE, Recipe::Default));
-            Ok((parts?, responses))
+            let parts = decompose(&repair.eda, grid::RATE, Recipe::Default)?;
+            (parts, thresholds_us.map(|least_us| scorer.separated(least_us)))
         }
         Recipe::Paper => {
-            let parts = paper::Signals::new(eda)?.parts;
-            let [counted, smallest] =
-                thresholds_us.map(|least_us| paper::responses(&parts, least_us));
-            let trough_to_peak = Search::new(&clean).trough_to_peak(settings.threshold_us);
-            Ok((parts, [counted, smallest, trough_to_peak]))
+            let parts = paper::Signals::new(&screening.eda)?.parts;
+            let responses = thresholds_us.map(|least_us| paper::responses(&parts, least_us));
+            (parts, responses)
         }
-    }
+    };
+    Ok((parts, [counted, smallest, scorer.trough_to_peak(thresholds_us[0])]))
 }

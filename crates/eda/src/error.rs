@@ -15,6 +15,13 @@ pub enum Error {
          analysed, and another unit needs --unit (uS, nS, S, kOhm or Ohm)"
     )]
     Implausible(String),
+    /// A signal whose level has been taken out.
+    #[error(
+        "the signal swings about zero, so it has been high-pass filtered or turned into z-scores; \
+         its level is gone, and artifacts and responses are judged against that, so export the \
+         conductance with no high-pass filter (DC)"
+    )]
+    NoLevel,
     /// A rate too slow to show a response.
     #[error(
         "a rate of {0} is too slow to show responses; 2 Hz or more is needed, so check --rate or the unit of the time column"

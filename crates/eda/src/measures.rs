@@ -1,4 +1,4 @@
-//! The usual summaries of a stretch of time, from its clean part alone.
+//! The usual summaries of a stretch of time, from its clean and repaired parts.
 
 use std::ops::{AddAssign, Range};
 
@@ -18,11 +18,13 @@ use crate::{
 /// The thresholds in common use, at which responses are also counted.
 pub const COMMON_THRESHOLDS_US: [f64; 3] = [0.01, 0.03, 0.05];
 
-/// Sums over clean time. Tallies of separate stretches, even from separate files, add up.
+/// Sums over measured time. Tallies of separate stretches, even from separate files, add up.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     /// The time in each state.
     pub seconds: Seconds,
+    /// The measured time in which noise hides responses of the threshold's size.
+    pub noisy_s: f64,
     /// The responses counted at each of [`COMMON_THRESHOLDS_US`].
     pub counts_by_threshold: [usize; 3],
     raw_us: Mean,
@@ -39,7 +41,7 @@ pub struct Tally {
     temperature_c: Mean,
 }
 
-/// What a tally comes to. A measure is `None` without enough clean time or anything to average.
+/// What a tally comes to. A measure is `None` without enough measured time or anything to average.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Measures {
     /// The mean tonic level.
@@ -50,7 +52,7 @@ pub struct Measures {
     pub slope_us_per_min: Option<f64>,
     /// The number of responses.
     pub responses: Option<usize>,
-    /// Responses per clean minute.
+    /// Responses per measured minute.
     pub responses_per_min: Option<f64>,
     /// The mean amplitude of a response.
     pub amplitude_us: Option<f64>,
@@ -60,9 +62,9 @@ pub struct Measures {
     pub half_recovery_s: Option<f64>,
     /// The mean area of those responses.
     pub area_us_s: Option<f64>,
-    /// The integral of the driver per clean minute.
+    /// The integral of the driver per measured minute.
     pub driver_per_min: Option<f64>,
-    /// Responses per clean minute, scored trough to peak with no decomposition.
+    /// Responses per measured minute, scored trough to peak with no decomposition.
     pub trough_to_peak_per_min: Option<f64>,
     /// Their mean amplitude.
     pub trough_to_peak_us: Option<f64>,
@@ -80,14 +82,14 @@ impl Tally {
     /// The tally of the part of a span that lies within a recording.
     pub fn of(analysis: &Analysis, span_s: &Range<f64>) -> Self {
         let mut tally = Self::basic(analysis, span_s);
-        let scored = clean_responses(analysis, &analysis.trough_to_peak, span_s);
+        let scored = measured_responses(analysis, &analysis.trough_to_peak, span_s);
         tally.trough_to_peak_us.extend(scored.map(|response| response.amplitude_us));
         tally.counts_by_threshold = COMMON_THRESHOLDS_US.map(|threshold_us| {
-            let all = clean_responses(analysis, &analysis.smallest, span_s);
+            let all = measured_responses(analysis, &analysis.smallest, span_s);
             all.filter(|response| response.amplitude_us >= threshold_us).count()
         });
-        for clean in clean_runs(analysis, span_s) {
-            for power in sympathetic::segment_powers(&analysis.eda[clean]) {
+        for run in measured_runs(analysis, span_s) {
+            for power in sympathetic::segment_powers(&analysis.repaired[run]) {
                 tally.band_power.extend([power.band]);
                 tally.total_power.extend([power.total]);
             }
@@ -99,20 +101,24 @@ impl Tally {
     pub(crate) fn basic(analysis: &Analysis, span_s: &Range<f64>) -> Self {
         let samples = grid::samples_within(span_s, analysis.eda.len());
         let mut tally = Self { seconds: Seconds::of(&analysis.states[samples]), ..Self::default() };
-        for clean in clean_runs(analysis, span_s) {
-            let delay_s = grid::RATE.seconds(clean.start) - span_s.start;
-            tally.tonic_us += grid::trend(&analysis.parts.tonic[clean.clone()]).shifted(delay_s);
-            tally.raw_us += Mean::of(&analysis.eda[clean.clone()]);
-            tally.driver += Mean::of(&analysis.parts.driver[clean.clone()]);
-            let windows = &analysis.windows[grid::windows_touching(clean.clone())];
+        for run in measured_runs(analysis, span_s) {
+            let delay_s = grid::RATE.seconds(run.start) - span_s.start;
+            tally.tonic_us += grid::trend(&analysis.parts.tonic[run.clone()]).shifted(delay_s);
+            tally.raw_us += Mean::of(&analysis.repaired[run.clone()]);
+            tally.driver += Mean::of(&analysis.parts.driver[run.clone()]);
+            let hidden = |sample: &usize| {
+                analysis.visible_us[sample / grid::WINDOW_SAMPLES] > analysis.settings.threshold_us
+            };
+            tally.noisy_s += grid::RATE.seconds(run.clone().filter(hidden).count());
+            let windows = &analysis.windows[grid::windows_touching(run.clone())];
             tally
                 .enmo_mg
                 .extend(windows.iter().filter_map(|window| Some(window.movement?.enmo_mg)));
             if let Some(temperature) = &analysis.temperature {
-                tally.temperature_c += Mean::of(&temperature[clean]);
+                tally.temperature_c += Mean::of(&temperature[run]);
             }
         }
-        for response in clean_responses(analysis, &analysis.responses, span_s) {
+        for response in measured_responses(analysis, &analysis.responses, span_s) {
             tally.amplitude_us.extend([response.amplitude_us]);
             tally.rise_s.extend([response.rise_s]);
             tally.half_recovery_s.extend(response.half_recovery_s);
@@ -127,28 +133,35 @@ impl Tally {
         Self { tonic_us: self.tonic_us.shifted(seconds), ..self.clone() }
     }
 
-    /// The number of responses, however little clean time there is.
+    /// The number of responses, however little measured time there is.
     pub fn responses(&self) -> usize {
         self.amplitude_us.count()
     }
 
-    /// The measures, all `None` when the settings ask for more clean time than there is.
+    /// Whether noise hides responses of the threshold's size for most of the measured time.
+    pub fn is_noisy(&self) -> bool {
+        2.0 * self.noisy_s > self.seconds.measured()
+    }
+
+    /// The measures, all `None` when the settings ask for more measured time than there is.
+    ///
+    /// In noise there is no rate of responses, and finding none is no finding.
     pub fn measures(&self, settings: &Settings) -> Measures {
-        let clean_s = self.seconds[State::Clean];
+        let measured_s = self.seconds.measured();
         let recorded_s = self.seconds.total() - self.seconds[State::Gap];
-        // A span shorter than the least clean time can still be measured, when all of it is clean.
+        // A span shorter than the least time can still be measured, when none of it is left out.
         let needed_s = settings.min_clean_s.min(self.seconds.total());
-        if clean_s == 0.0 || clean_s < needed_s.max(settings.min_clean_share * recorded_s) {
+        if measured_s == 0.0 || measured_s < needed_s.max(settings.min_clean_share * recorded_s) {
             return Measures::default();
         }
-        let per_min = |count: usize| Some(60.0 * count as f64 / clean_s);
+        let per_min = |count: usize| (!self.is_noisy()).then(|| 60.0 * count as f64 / measured_s);
         let band_power = self.band_power.value();
         let total_power = self.total_power.value().filter(|power| *power > 1e-20);
         Measures {
             level_us: self.tonic_us.mean(),
             raw_level_us: self.raw_us.value(),
             slope_us_per_min: self.tonic_us.slope().map(|per_s| 60.0 * per_s),
-            responses: Some(self.responses()),
+            responses: Some(self.responses()).filter(|count| *count > 0 || !self.is_noisy()),
             responses_per_min: per_min(self.responses()),
             amplitude_us: self.amplitude_us.value(),
             rise_s: self.rise_s.value(),
@@ -168,6 +181,7 @@ impl Tally {
 impl AddAssign<&Self> for Tally {
     fn add_assign(&mut self, other: &Self) {
         self.seconds += other.seconds;
+        self.noisy_s += other.noisy_s;
         for (sum, count) in self.counts_by_threshold.iter_mut().zip(other.counts_by_threshold) {
             *sum += count;
         }
@@ -186,14 +200,14 @@ impl AddAssign<&Self> for Tally {
     }
 }
 
-fn clean_runs(analysis: &Analysis, span_s: &Range<f64>) -> impl Iterator<Item = Range<usize>> {
+fn measured_runs(analysis: &Analysis, span_s: &Range<f64>) -> impl Iterator<Item = Range<usize>> {
     let samples = grid::samples_within(span_s, analysis.eda.len());
-    runs(&analysis.states[samples.clone()], |state| *state == State::Clean)
+    runs(&analysis.states[samples.clone()], |state| state.is_measured())
         .map(move |run| samples.start + run.start..samples.start + run.end)
 }
 
 /// A response belongs to the span that holds its onset, wherever its peak falls.
-fn clean_responses<'a>(
+fn measured_responses<'a>(
     analysis: &'a Analysis,
     responses: &'a [Response],
     span_s: &Range<f64>,
@@ -201,5 +215,5 @@ fn clean_responses<'a>(
     let before = |time_s: f64| responses.partition_point(|response| response.onset_s < time_s);
     responses[before(span_s.start)..before(span_s.end.max(span_s.start))]
         .iter()
-        .filter(|response| analysis.is_clean(response))
+        .filter(|response| analysis.is_measured(response))
 }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use frisson_signal::{Signal, Unit, spans::runs};
+use frisson_signal::{Signal, Unit, spans::runs, stats};
 
 use crate::{
     Error,
+    conditioning::Bridger,
     grid::{self, Aligner, Sampling},
 };
 
@@ -25,14 +26,19 @@ const LOWEST_OFFSET_US: f64 = -0.1;
 
 /// Conductance in µS at [`grid::RATE`], from the recording's start, as the detector is given it.
 ///
-/// Time before the signal begins and a start-up ramp from zero are gaps.
+/// Time before the signal begins and a start-up ramp from zero are gaps. Brief holes are bridged.
 pub fn on_grid(signal: &Signal) -> Result<Vec<f64>, Error> {
     Preparer::new(&Sampling::of(signal))?.whole(signal)
 }
 
-/// As [`on_grid`], with the start-up ramp left in.
+/// As [`on_grid`], with the start-up ramp and the holes left in.
 pub fn as_recorded(signal: &Signal) -> Result<Vec<f64>, Error> {
-    Preparer { start_up: 0, ..Preparer::new(&Sampling::of(signal))? }.whole(signal)
+    Preparer { start_up: 0, bridger: None, ..Preparer::new(&Sampling::of(signal))? }.whole(signal)
+}
+
+/// As [`on_grid`], for a signal that is a part or a copy of one that was already checked.
+pub(crate) fn part_on_grid(signal: &Signal) -> Vec<f64> {
+    Preparer::new(&Sampling::of(signal)).expect("its unit and rate were checked").run(signal)
 }
 
 /// Turns long stretches of zeros into gaps, once the detector has flagged them as out of range.
@@ -47,6 +53,7 @@ pub(crate) fn blank_dropouts(eda: &mut [f64]) {
 #[derive(Debug, Clone)]
 pub(crate) struct Preparer {
     unit: Unit,
+    bridger: Option<Bridger>,
     aligner: Aligner,
     /// The samples that are still to be blanked, if the first one is zero.
     start_up: usize,
@@ -62,7 +69,8 @@ impl Preparer {
             return Err(Error::TooSlow(*rate));
         }
         let (aligner, start_up) = (Aligner::new(sampling), rate.samples_in(START_UP_S));
-        Ok(Self { unit: unit.clone(), aligner, start_up, has_begun: false })
+        let bridger = Some(Bridger::new(*rate));
+        Ok(Self { unit: unit.clone(), bridger, aligner, start_up, has_begun: false })
     }
 
     pub fn push(&mut self, mut piece: Cow<[f64]>, eda: &mut Vec<f64>) {
@@ -78,25 +86,34 @@ impl Preparer {
         if self.unit != Unit::Microsiemens {
             piece.to_mut().iter_mut().for_each(|value| *value = self.unit.to_standard(*value));
         }
+        if let Some(bridger) = &mut self.bridger {
+            piece = bridger.push(piece);
+        }
         self.aligner.push(&piece, eda);
     }
 
-    pub fn finish(self, eda: &mut Vec<f64>) {
+    pub fn finish(mut self, eda: &mut Vec<f64>) {
+        self.aligner.push(&self.bridger.map(Bridger::finish).unwrap_or_default(), eda);
         self.aligner.finish(eda);
     }
 
-    fn whole(mut self, signal: &Signal) -> Result<Vec<f64>, Error> {
+    fn whole(self, signal: &Signal) -> Result<Vec<f64>, Error> {
         let duration_s = signal.rate.seconds(signal.samples.len());
         if duration_s < grid::WINDOW_S {
             return Err(Error::TooShort(duration_s));
         } else if signal.end_s() > LONGEST_DAYS * DAY_S {
             return Err(Error::TooLong(signal.end_s() / DAY_S));
         }
+        let eda = self.run(signal);
+        check_values(&eda)?;
+        Ok(eda)
+    }
+
+    fn run(mut self, signal: &Signal) -> Vec<f64> {
         let mut eda = grid::room_for(signal);
         signal.samples.pieces().for_each(|piece| self.push(piece, &mut eda));
         self.finish(&mut eda);
-        check_values(&eda)?;
-        Ok(eda)
+        eda
     }
 }
 
@@ -105,6 +122,9 @@ pub(crate) fn check_values(eda: &[f64]) -> Result<(), Error> {
     let count = |test: fn(f64) -> bool| eda.iter().filter(|value| test(**value)).count();
     let measured = count(|value| value.abs() > 0.0);
     let negative = count(|value| value < LOWEST_OFFSET_US);
+    if 5 * count(|value| value < 0.0) > measured && swings_about_zero(eda) {
+        return Err(Error::NoLevel);
+    }
     Err(Error::Implausible(if 10 * negative > measured {
         format!("{}% of the values are negative", 100 * negative / measured)
     } else if 2 * count(|value| value > HIGHEST_LEVEL_US) > measured {
@@ -114,4 +134,12 @@ pub(crate) fn check_values(eda: &[f64]) -> Result<(), Error> {
     } else {
         return Ok(());
     }))
+}
+
+/// An open circuit can also straddle zero, but with noise, and not with slow swings.
+fn swings_about_zero(eda: &[f64]) -> bool {
+    let mean = stats::mean(eda.iter().copied()).unwrap_or(0.0);
+    let size = stats::mean(eda.iter().map(|value| value.abs())).unwrap_or(0.0);
+    let step = stats::mean(eda.array_windows().map(|[before, after]| (after - before).abs()));
+    2.0 * mean.abs() < size && step.is_some_and(|step| step < size)
 }

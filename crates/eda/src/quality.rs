@@ -28,9 +28,13 @@ pub enum Status {
     OffSkin,
     /// Conductance was under 0.05 µS for most of the time that the device was worn.
     Low,
-    /// Conductance held one value for most of the clean time, as a saturated or frozen sensor's does.
+    /// Conductance held one value for some of it, as a saturated or frozen sensor's does.
     Flat,
-    /// Too little of it is clean for any measure, though the device was worn.
+    /// A third or more of the worn time is flagged, or lost to poor contact.
+    ManyArtifacts,
+    /// Noise hides responses of the threshold's size, so they have no rate.
+    Noisy,
+    /// Too little of it is clean or repaired for any measure, though the device was worn.
     TooLittleClean,
     /// The detector gives no verdict at this sampling rate.
     NoVerdict,
@@ -84,7 +88,7 @@ impl Period {
         let seconds = tally.seconds;
         let judged = windows.iter().any(|window| window.verdict.is_some());
         let artifact_share =
-            (judged && seconds.worn() > 0.0).then(|| seconds[State::Artifact] / seconds.worn());
+            (judged && seconds.worn() > 0.0).then(|| seconds.flagged() / seconds.worn());
         let movement = movement::level(windows.iter().map(|window| window.movement));
         let temperature_changing =
             analysis.temperature.as_ref().and_then(|all| temperature::is_changing(&all[samples]));
@@ -99,13 +103,16 @@ impl Period {
                     - taken(weights.temperature, temperature_changing == Some(true))
             });
         let measures = tally.measures(&analysis.settings);
+        let disturbed_s = seconds.flagged() + seconds[State::PoorContact];
         let status = [
             (Status::Gap, seconds[State::Gap] >= grid::WINDOW_S.min(seconds.total())),
             (Status::Repeated, seconds[State::Repeated] > 0.0),
             (Status::OffSkin, seconds[State::OffSkin] > 0.0),
             (Status::Low, is_low(windows)),
-            (Status::Flat, is_flat(&analysis.eda, windows)),
-            (Status::TooLittleClean, measures.responses.is_none() && seconds.worn() > 0.0),
+            (Status::Flat, seconds[State::Flat] > 0.0 || is_flat(&analysis.eda, windows)),
+            (Status::ManyArtifacts, disturbed_s > 0.0 && 3.0 * disturbed_s >= seconds.worn()),
+            (Status::Noisy, tally.is_noisy()),
+            (Status::TooLittleClean, measures.level_us.is_none() && seconds.worn() > 0.0),
             (Status::NoVerdict, !judged && seconds.worn() > 0.0),
             (Status::NoMovement, movement.is_none()),
             (Status::NoTemperature, temperature_changing.is_none()),
@@ -126,8 +133,9 @@ impl Period {
     }
 }
 
+/// Whether most of the unflagged windows hold one value, which on a coarse sensor may be calm skin.
 pub(crate) fn is_flat(eda: &[f64], windows: &[Window]) -> bool {
-    let clean = || windows.iter().filter(|window| window.state == State::Clean);
+    let clean = || windows.iter().filter(|it| matches!(it.state, State::Clean | State::Flat));
     let is_constant = |window: &&Window| {
         let samples = &eda[grid::samples_within(&window.span_s, eda.len())];
         samples.iter().all(|value| *value == samples[0])

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Error, Recipe,
     artifacts::{Kind, Model, RANGE_US, Verdict},
+    conditioning::{Conditioned, Source},
     grid,
-    islands::Islands,
     movement::{self, Movement},
     prepare, repeats,
     state::State,
@@ -28,7 +28,7 @@ pub struct Window {
     pub labelled: bool,
     /// Whether that label differs from the detector's verdict.
     pub corrected: bool,
-    /// The state of most of its samples.
+    /// The state of most of its samples, before any repair.
     pub state: State,
     /// Mean conductance.
     pub level_us: Option<f64>,
@@ -41,6 +41,8 @@ pub struct Window {
 pub struct Screening {
     /// Conductance in µS; NaN in a gap.
     pub eda: Vec<f64>,
+    /// The same without the faults of its sensor and its logger.
+    pub conditioned: Conditioned,
     /// Skin temperature in °C.
     pub temperature: Option<Vec<f64>>,
     /// The state of each sample.
@@ -75,12 +77,14 @@ impl Screening {
             prepare::blank_dropouts(&mut eda);
         }
         let mut screening = Self::of(eda, temperature, verdicts?.into_iter().zip(movement));
-        let mut islands = Islands::default();
-        for window in &mut screening.windows {
-            window.verdict = islands.review(window.verdict, window.level_us);
+        let mut flat_s = Vec::new();
+        if recipe == Recipe::Default {
+            let source = Source::new(signal);
+            flat_s = source.flat_spans_s();
+            screening.conditioned = source.condition(&screening.eda);
         }
         screening.apply(labels);
-        screening.assign_states(model.judges(signal.rate), &repeats_s);
+        screening.assign_states(model.judges(signal.rate), &flat_s, &repeats_s);
         screening.add_notes(signal, model);
         Ok(screening)
     }
@@ -106,7 +110,15 @@ impl Screening {
             }
         };
         let windows = findings.enumerate().map(window).collect();
-        Self { states: Vec::with_capacity(eda.len()), eda, temperature, windows, notes: Vec::new() }
+        let (conditioned, notes) = Default::default();
+        Self {
+            states: Vec::with_capacity(eda.len()),
+            eda,
+            conditioned,
+            temperature,
+            windows,
+            notes,
+        }
     }
 
     fn apply(&mut self, labels: &[Option<bool>]) {
@@ -121,7 +133,12 @@ impl Screening {
         }
     }
 
-    pub(crate) fn assign_states(&mut self, model_judges: bool, repeats_s: &[Range<f64>]) {
+    pub(crate) fn assign_states(
+        &mut self,
+        model_judges: bool,
+        flat_s: &[Range<f64>],
+        repeats_s: &[Range<f64>],
+    ) {
         let len = self.eda.len();
         let off_skin = wear::off_skin(&self.readings());
         for (index, (window, off_skin)) in self.windows.iter().zip(off_skin).enumerate() {
@@ -137,6 +154,10 @@ impl Screening {
                 _ => State::Clean,
             };
             self.states.resize(samples.end, state);
+        }
+        for span_s in flat_s {
+            let states = self.states[grid::samples_within(span_s, len)].iter_mut();
+            states.filter(|state| state.is_worn()).for_each(|state| *state = State::Flat);
         }
         for span_s in repeats_s {
             self.states[grid::samples_within(span_s, len)].fill(State::Repeated);
@@ -166,10 +187,11 @@ impl Screening {
     }
 
     fn add_notes(&mut self, signal: &Signal, model: &Model) {
+        self.notes.extend_from_slice(&self.conditioned.notes);
         if !model.judges(signal.rate) {
             self.notes.push(format!(
-                "The detector was not trained on data at {}, so artifacts were not looked for and \
-                 remain in the measures; train a model at this rate and give it with --model.",
+                "The detector was not trained on data at {}, so no window was judged and artifacts \
+                 may remain in the measures; train a model at this rate and give it with --model.",
                 signal.rate
             ));
         }

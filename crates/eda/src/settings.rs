@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Recipe, grid};
+use crate::{Artifacts, Error, Recipe, grid};
 
 /// The choices that an analysis leaves to its user.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -10,15 +10,17 @@ use crate::{Error, Recipe, grid};
 pub struct Settings {
     /// This project's defaults, or the method as published.
     pub recipe: Recipe,
+    /// What becomes of flagged windows.
+    pub artifacts: Artifacts,
     /// The smallest response that counts, in µS.
     pub threshold_us: f64,
     /// The length of a quality period, in seconds: a whole number of windows.
     pub period_s: f64,
     /// What each term takes from the quality index.
     pub weights: Weights,
-    /// The least clean time that a measure needs, in seconds.
+    /// The least clean or repaired time that a measure needs, in seconds.
     pub min_clean_s: f64,
-    /// The least share of a period or interval, from 0 to 1, that must be clean to be measured.
+    /// The least share of a period or interval, from 0 to 1, that must be clean or repaired.
     pub min_clean_share: f64,
 }
 
@@ -27,6 +29,10 @@ impl Settings {
     pub fn of(recipe: Recipe) -> Self {
         Self {
             recipe,
+            artifacts: match recipe {
+                Recipe::Default => Artifacts::Repair,
+                Recipe::Paper => Artifacts::Exclude,
+            },
             threshold_us: match recipe {
                 Recipe::Default => 0.03,
                 Recipe::Paper => 0.01,
@@ -50,6 +56,10 @@ impl Settings {
         require(positive(min_clean_s), "the least clean time", "above 0 s", min_clean_s)?;
         let is_share = (0.0..=1.0).contains(&min_clean_share);
         require(is_share, "the least clean share", "from 0 to 1", min_clean_share)?;
+        if (self.recipe, self.artifacts) == (Recipe::Paper, Artifacts::Repair) {
+            let (name, allowed) = ("the treatment of artifacts", "`exclude` in the paper's recipe");
+            return Err(Error::Setting { name, allowed, given: self.artifacts.to_string() });
+        }
         self.weights.check()
     }
 }

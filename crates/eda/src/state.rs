@@ -3,6 +3,7 @@
 use std::ops::{AddAssign, Index, IndexMut, Range};
 
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::grid;
 
@@ -28,16 +29,27 @@ pub enum State {
     Repeated,
     /// The device was not worn.
     OffSkin,
-    /// In a window flagged as an artifact.
+    /// The sensor was frozen, saturated or at its floor.
+    Flat,
+    /// In a window flagged as an artifact, and left out.
     Artifact,
-    /// Usable.
+    /// In no flagged window, but the contact was too poor to measure anything.
+    PoorContact,
+    /// In a flagged window, and recovered.
+    Repaired,
+    /// In no flagged window, and usable.
     Clean,
 }
 
 impl State {
-    /// Whether the signal comes from the skin, clean or not.
+    /// Whether the device was on the skin and recording.
     pub fn is_worn(self) -> bool {
-        matches!(self, Self::Clean | Self::Artifact)
+        !matches!(self, Self::Gap | Self::Repeated | Self::OffSkin)
+    }
+
+    /// Whether it enters the measures.
+    pub fn is_measured(self) -> bool {
+        matches!(self, Self::Clean | Self::Repaired)
     }
 }
 
@@ -63,12 +75,12 @@ pub fn stretches(states: &[State]) -> Vec<Stretch> {
 
 /// Seconds in each state, indexed by [`State`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Seconds([f64; 5]);
+pub struct Seconds([f64; State::VARIANTS.len()]);
 
 impl Seconds {
     /// The time that some samples cover.
     pub fn of(states: &[State]) -> Self {
-        let mut counts = [0; 5];
+        let mut counts = [0; State::VARIANTS.len()];
         states.chunk_by(PartialEq::eq).for_each(|run| counts[run[0] as usize] += run.len());
         Self(counts.map(|count| grid::RATE.seconds(count)))
     }
@@ -80,12 +92,31 @@ impl Seconds {
 
     /// The share of the total, from 0 to 1, that is in one state.
     pub fn share(&self, state: State) -> f64 {
-        if self.total() > 0.0 { self[state] / self.total() } else { 0.0 }
+        self.share_of(self[state])
     }
 
-    /// The time with a signal from the skin, clean or not.
+    /// The share of the total, from 0 to 1, that some seconds make.
+    pub fn share_of(&self, seconds: f64) -> f64 {
+        if self.total() > 0.0 { seconds / self.total() } else { 0.0 }
+    }
+
+    /// The time when the device was on the skin and recording.
     pub fn worn(&self) -> f64 {
-        self[State::Clean] + self[State::Artifact]
+        self.sum(State::is_worn)
+    }
+
+    /// The time that the measures rest on.
+    pub fn measured(&self) -> f64 {
+        self.sum(State::is_measured)
+    }
+
+    /// The time in flagged windows, repaired or not.
+    pub fn flagged(&self) -> f64 {
+        self[State::Artifact] + self[State::Repaired]
+    }
+
+    fn sum(&self, counts: fn(State) -> bool) -> f64 {
+        State::VARIANTS.iter().filter(|state| counts(**state)).map(|state| self[*state]).sum()
     }
 }
 

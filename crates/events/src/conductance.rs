@@ -1,14 +1,15 @@
-//! What skin conductance gets beyond the other channels: screening, and response scores.
+//! What skin conductance gets beyond the other channels: screening, repair and response scores.
 
 use std::ops::Range;
 
 use frisson_eda::{
-    Screening, grid,
-    responses::{self, Response},
+    Recipe, Screening, grid,
+    repair::{Network, Repair},
+    responses::{Response, Scorer},
     state::State,
     wear::LOW_US,
 };
-use frisson_signal::stats;
+use frisson_signal::{Signal, stats};
 
 use crate::{Flag, Reason, Scores, Settings};
 
@@ -18,8 +19,12 @@ pub(crate) struct Conductance {
     pub usable: Vec<f64>,
     /// What screening found odd.
     pub notes: Vec<String>,
+    /// µS on the grid, before conditioning and repair.
+    recorded: Vec<f64>,
     /// What is wrong with each sample of the grid.
     faults: Vec<Option<Reason>>,
+    /// Whether noise hides responses of the threshold's size, in each window.
+    noisy: Vec<bool>,
     responses: Vec<Response>,
 }
 
@@ -30,30 +35,55 @@ impl Conductance {
         kept_s: impl Iterator<Item = Range<f64>>,
         settings: &Settings,
     ) -> Self {
-        let Screening { eda, states, notes, .. } = screening;
+        let repair = Repair::new(&screening, settings.artifacts(), Network::built_in());
+        let Screening { eda, notes, conditioned, .. } = screening;
         let is_faint = stats::median(eda.iter().copied()).is_some_and(|level| level < LOW_US);
         let fault = |(value, state): (&f64, State)| match state {
             _ if value.is_nan() => Some(Reason::Gap),
             State::Repeated => Some(Reason::Gap),
             _ if is_faint && *value < LOW_US => Some(Reason::Flagged(Flag::LooseSensor)),
             State::OffSkin => Some(Reason::Flagged(Flag::LooseSensor)),
-            State::Artifact => Some(Reason::Flagged(Flag::Artifact)),
-            // The samples are there, in a scrap too short for the detector.
-            State::Gap | State::Clean => None,
+            State::Flat if settings.recipe == Recipe::Default => Some(Reason::Flat),
+            State::Artifact | State::PoorContact => Some(Reason::Flagged(Flag::Artifact)),
+            State::Repaired => Some(Reason::Flagged(Flag::Repaired)),
+            // In a gap with a value, the samples are there, in a scrap too short for the detector.
+            State::Gap | State::Flat | State::Clean => None,
         };
-        let faults: Vec<Option<Reason>> = eda.iter().zip(states).map(fault).collect();
+        let faults: Vec<Option<Reason>> = eda.iter().zip(repair.states).map(fault).collect();
 
-        let blank = |(value, fault): (&f64, &Option<Reason>)| match fault {
-            Some(Reason::Flagged(flag)) if !settings.excluded().contains(flag) => *value,
-            Some(_) => f64::NAN,
-            None => *value,
+        let best = |sample: usize| {
+            Some(repair.eda[sample]).filter(|it| it.is_finite()).unwrap_or(eda[sample])
         };
-        let mut usable: Vec<f64> = eda.iter().zip(&faults).map(blank).collect();
-        for kept in kept_s.map(|span_s| grid::samples_within(&span_s, eda.len())) {
-            usable[kept.clone()].copy_from_slice(&eda[kept]);
+        let blank = |(sample, fault): (usize, &Option<Reason>)| match fault {
+            Some(Reason::Flagged(flag)) if !settings.excluded().contains(flag) => best(sample),
+            Some(_) => f64::NAN,
+            None => best(sample),
+        };
+        let mut usable: Vec<f64> = faults.iter().enumerate().map(blank).collect();
+        for sample in kept_s.flat_map(|span_s| grid::samples_within(&span_s, eda.len())) {
+            usable[sample] = best(sample);
         }
-        let responses = responses::find(&usable, grid::RATE, settings.threshold);
-        Self { usable, notes, faults, responses }
+        let threshold_us = settings.threshold.max(conditioned.resolution_us);
+        let responses = Scorer::new(&usable, &repair.candidates).separated(threshold_us);
+        let noisy = repair.visible_us.iter().map(|us| *us > settings.threshold).collect();
+        Self { usable, notes, recorded: eda, faults, noisy, responses }
+    }
+
+    /// The signal in µS at its own rate, with the usable values in its holes and where it was repaired.
+    pub(crate) fn mend(&self, signal: &Signal) -> Signal {
+        let signal = signal.clone().into_standard_unit();
+        let mut values = signal.values().into_owned();
+        for (before, &[from, to]) in self.usable.array_windows().enumerate() {
+            let is_changed = [from, to] != self.recorded[before..before + 2];
+            let span_s = grid::span_s(before..before + 1);
+            for index in signal.indices(span_s.clone()).filter(|_| (from + to).is_finite()) {
+                if is_changed || values[index].is_nan() {
+                    let since_s = signal.offset_s + signal.rate.seconds(index) - span_s.start;
+                    values[index] = from + (to - from) * since_s * grid::RATE.hz();
+                }
+            }
+        }
+        Signal { samples: values.into(), ..signal }
     }
 
     /// What is wrong in a span, each fault once.
@@ -78,7 +108,8 @@ impl Conductance {
         // No response is a finding only where one could have been seen.
         let samples = grid::samples_within(&(earliest_s..latest_s), self.usable.len());
         let is_seen = latest_s <= grid::RATE.seconds(self.usable.len())
-            && self.usable[samples].iter().all(|value| value.is_finite());
+            && self.usable[samples.clone()].iter().all(|value| value.is_finite())
+            && !self.noisy[grid::windows_touching(samples)].iter().all(|noisy| *noisy);
         scores.responded = (response.is_some() || is_seen).then_some(response.is_some());
     }
 }

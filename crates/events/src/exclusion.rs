@@ -19,8 +19,10 @@ use strum::{Display, EnumString, VariantNames};
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Flag {
-    /// The detector found an artifact in its conductance.
+    /// Its conductance has an artifact that was not repaired.
     Artifact,
+    /// Its conductance has an artifact that was repaired.
+    Repaired,
     /// The electrodes were off the skin, or read almost nothing.
     LooseSensor,
     /// Its participant had no skin conductance response in any trial.
@@ -57,8 +59,9 @@ impl Reason {
             Self::MissingChannel => "the recording has no such channel; see --channels",
             Self::OutsideRecording => "the window reaches outside the recording",
             Self::Gap => "samples are missing in the window",
-            Self::Flat => "the signal never changes",
+            Self::Flat => "the signal does not change, as when the sensor is frozen or saturated",
             Self::Flagged(Flag::Artifact) => "the conductance has an artifact; see --exclude",
+            Self::Flagged(Flag::Repaired) => "the conductance was repaired; see --exclude",
             Self::Flagged(Flag::LooseSensor) => {
                 "the electrodes are off the skin or read almost nothing; see --exclude"
             }

@@ -113,21 +113,25 @@ impl Session {
             )));
         }
         let treatment = input.treatment.settled(input.signal);
-        let signal = treatment.apply(input.signal)?.into_standard_unit();
         let includes =
             self.events.iter().map(|(marker, _)| Ok((marker.onset_s, marker.include()?)));
         let events: Vec<(f64, Option<bool>)> = includes.collect::<Result<_, Error>>()?;
 
-        let mut cutter = Cutter { signal: &signal, window, settings, conductance: None };
+        let mut conductance = None;
         if treatment == Treatment::Conductance {
             let kept = events.iter().filter(|(_, include)| *include == Some(true));
-            let kept_s = kept.map(|(onset_s, _)| cutter.screened_span_s(*onset_s));
+            let kept_s = kept.map(|(onset_s, _)| screened_span_s(*onset_s, settings));
             let screening =
                 Screening::new(recording, input.signal, Recipe::Default, detector, &self.labels)?;
             let screened = Conductance::new(screening, kept_s, settings);
             self.notes.extend(screened.notes.iter().cloned());
-            cutter.conductance = Some(screened);
+            conductance = Some(screened);
         }
+        // The paper's recipe averages the signal as it was recorded.
+        let mends = conductance.as_ref().filter(|_| settings.recipe == Recipe::Default);
+        let mended = mends.map(|conductance| conductance.mend(input.signal));
+        let signal = treatment.apply(mended.as_ref().unwrap_or(input.signal))?.into_standard_unit();
+        let cutter = Cutter { signal: &signal, window, settings, conductance };
         let spread = match &cutter.conductance {
             Some(screened) => Spread::of(&screened.usable, frisson_eda::grid::RATE),
             None => Spread::of(&signal.values(), rate),
@@ -173,14 +177,13 @@ struct Cutter<'a> {
     conductance: Option<Conductance>,
 }
 
-impl Cutter<'_> {
-    /// The window and the latency window together.
-    fn screened_span_s(&self, onset_s: f64) -> std::ops::Range<f64> {
-        let ([start_s, end_s], [earliest_s, latest_s]) =
-            (self.settings.window, self.settings.latency);
-        onset_s + start_s.min(earliest_s)..onset_s + end_s.max(latest_s)
-    }
+/// The window and the latency window together.
+fn screened_span_s(onset_s: f64, settings: &Settings) -> std::ops::Range<f64> {
+    let ([start_s, end_s], [earliest_s, latest_s]) = (settings.window, settings.latency);
+    onset_s + start_s.min(earliest_s)..onset_s + end_s.max(latest_s)
+}
 
+impl Cutter<'_> {
     fn measure(&self, (onset_s, include): (f64, Option<bool>)) -> Measurement {
         let epoch = match include {
             Some(false) => Err(Reason::ByUser),
@@ -188,7 +191,7 @@ impl Cutter<'_> {
         };
         let mut measurement = Measurement::new(epoch, include == Some(true));
         if let Some(conductance) = &self.conductance {
-            for fault in conductance.faults(&self.screened_span_s(onset_s)) {
+            for fault in conductance.faults(&screened_span_s(onset_s, self.settings)) {
                 measurement.object(fault, self.settings);
             }
             if let Ok(epoch) = &mut measurement.epoch {

@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use frisson_eda::Recipe;
+use frisson_eda::{Artifacts, Recipe};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
@@ -28,6 +28,8 @@ pub struct Settings {
     pub slice: f64,
     /// What is subtracted from each trial before averaging.
     pub baseline: Option<Baseline>,
+    /// Whether artifacts in conductance are repaired.
+    pub artifacts: Option<Artifacts>,
     /// The doubts that leave a trial out.
     pub exclude: Option<Vec<Flag>>,
     /// Seconds from an event within which a skin conductance response must begin.
@@ -52,6 +54,7 @@ impl Default for Settings {
             window: [-2.0, 6.0],
             slice: 1.0,
             baseline: None,
+            artifacts: None,
             exclude: None,
             latency: [1.0, 4.0],
             threshold: frisson_eda::Settings::default().threshold_us,
@@ -72,6 +75,9 @@ impl Settings {
         let step_s = self.change_step.unwrap_or(1.0);
         require(step_s > 0.0, "the change step", "above 0 s", step_s)?;
         require(self.threshold > 0.0, "the response threshold", "above 0 µS", self.threshold)?;
+        let is_published = self.recipe == Recipe::Default || self.artifacts() == Artifacts::Exclude;
+        let allowed = "`exclude` in the paper's recipe";
+        require(is_published, "the treatment of artifacts", allowed, "repair")?;
         let [low, high] = self.rating_limits;
         require(low <= high, "the rating limits", "a low and a high rating", self.rating_limits)?;
         let has_baseline = self.baseline() != Baseline::Before || window.slices_before() > 0;
@@ -99,6 +105,14 @@ impl Settings {
             Recipe::Default => Baseline::Before,
             Recipe::Paper => Baseline::Trial,
         })
+    }
+
+    /// What becomes of artifacts. Someone who asks for them to be excluded gets no repair.
+    pub fn artifacts(&self) -> Artifacts {
+        let is_excluded =
+            self.exclude.as_ref().is_some_and(|flags| flags.contains(&Flag::Artifact));
+        let own = frisson_eda::Settings::of(self.recipe).artifacts;
+        self.artifacts.unwrap_or(if is_excluded { Artifacts::Exclude } else { own })
     }
 
     /// The doubts that leave a trial out.

@@ -127,7 +127,7 @@ fn scoring(settings: &Settings) -> String {
     );
     if settings.has_conductance() {
         text += &format!(
-            " A trial's response was the first of at least {} µS to begin {earliest_s} s to \
+            " Responses were located by a convolutional network. A trial's was the first of at least {} µS to begin {earliest_s} s to \
              {latest_s} s after the event.",
             settings.threshold
         );

@@ -1,7 +1,7 @@
 //! Methods paragraphs that are true to an analysis, for pasting into a paper.
 
 use frisson_eda::{
-    Recipe, Settings, Weights, grid,
+    Artifacts, Recipe, Settings, Weights, grid,
     state::{Seconds, State},
 };
 use frisson_signal::Rate;
@@ -12,6 +12,11 @@ use crate::{references::paragraph, text};
 const LIMITS: &str = "The detector judges the shape of the signal alone: it does not tell sweating \
     due to heat or exertion from arousal, and it may be less accurate on devices, recording sites and \
     populations other than those it was developed on.";
+
+pub const CONDITIONING: &str = "Where present, holes of up to 1 s were bridged, brief spikes and \
+    steady ripple were removed, and held or coarsely stepped values were smoothed.";
+pub const REPAIR: &str = "A convolutional network, trained on real and simulated signals, estimated \
+    the changes in electrode contact, in and outside flagged windows, and these were divided out.";
 
 /// What a paragraph reports.
 #[derive(Debug)]
@@ -54,14 +59,16 @@ pub fn of_study(facts: &Facts, simulated: bool, sentences: Vec<String>) -> Marku
 
 impl Facts<'_> {
     fn sentences(&self) -> Vec<String> {
-        vec![
+        let sentences = [
             self.sampling(),
             self.screening(),
+            self.repair(),
             self.exclusions(),
             self.scoring(),
             self.least_clean_time(),
             self.quality(),
-        ]
+        ];
+        sentences.into_iter().filter(|sentence| !sentence.is_empty()).collect()
     }
 
     fn sampling(&self) -> String {
@@ -96,36 +103,55 @@ impl Facts<'_> {
         sentences
     }
 
+    fn repair(&self) -> String {
+        match (self.settings.recipe, self.settings.artifacts) {
+            (Recipe::Paper, _) => String::new(),
+            (Recipe::Default, Artifacts::Exclude) => {
+                format!("{CONDITIONING} No artifact was repaired.")
+            }
+            (Recipe::Default, Artifacts::Repair) => format!(
+                "{CONDITIONING} {REPAIR} This recovered {} of the {} flagged as artifact.",
+                text::duration(self.seconds[State::Repaired]),
+                text::duration(self.seconds.flagged())
+            ),
+        }
+    }
+
     fn exclusions(&self) -> String {
-        let part = |state: State| {
-            let share = text::percent(self.seconds.share(state));
-            format!("{} ({share})", text::duration(self.seconds[state]))
+        let part = |seconds: f64| {
+            let share = text::percent(self.seconds.share_of(seconds));
+            format!("{} ({share})", text::duration(seconds))
         };
         let reasons = [
             (State::Artifact, "as artifact"),
+            (State::PoorContact, "for poor contact"),
+            (State::Flat, "for a frozen or saturated sensor"),
             (State::OffSkin, "as time off the skin"),
             (State::Repeated, "as a copy of earlier data"),
             (State::Gap, "for lack of signal"),
         ];
         let present = reasons.into_iter().filter(|(state, _)| self.seconds[*state] > 0.0);
-        let parts: Vec<_> = present.map(|(state, why)| format!("{} {why}", part(state))).collect();
+        let parts: Vec<_> =
+            present.map(|(state, why)| format!("{} {why}", part(self.seconds[state]))).collect();
         let total = text::duration(self.seconds.total());
         if parts.is_empty() {
             return format!("None of the {total} recorded was excluded.");
         }
-        let (excluded, clean) = (text::listed(&parts, "and"), part(State::Clean));
-        format!("Of {total} recorded, we excluded {excluded}, leaving {clean}.")
+        let (excluded, measured) = (text::listed(&parts, "and"), part(self.seconds.measured()));
+        format!("Of {total} recorded, we excluded {excluded}, leaving {measured}.")
     }
 
     fn scoring(&self) -> String {
         let threshold_us = self.settings.threshold_us;
         match self.settings.recipe {
             Recipe::Default => format!(
-                "Each clean stretch was decomposed separately into tonic and phasic parts with a \
+                "Each remaining stretch was decomposed separately into tonic and phasic parts with a \
                  variant of cvxEDA (Greco et al., 2016) that works in µS, without standardising, on \
                  overlapping blocks with a smoothness penalty on the tonic part. Skin conductance \
-                 responses were measured against the recovery of earlier ones and counted from an \
-                 amplitude of {threshold_us} µS, or from the sensor's noise floor where that was higher."
+                 responses were located by a convolutional network (probability above 0.5), measured \
+                 on the signal against the recovery of earlier ones, and counted from an amplitude of \
+                 {threshold_us} µS. Their rate was left missing where noise hid responses of that size \
+                 for most of the time."
             ),
             Recipe::Paper => format!(
                 "Following Gashi et al. (2020), the whole signal was low-pass filtered at 0.6 Hz \
@@ -139,7 +165,7 @@ impl Facts<'_> {
     fn least_clean_time(&self) -> String {
         let Settings { min_clean_s, min_clean_share, .. } = self.settings;
         format!(
-            "Measures come from clean time only, and were left missing where that was less than \
+            "Measures come from the remaining time only, and were left missing where that was less than \
              {min_clean_s} s or {}% of the signal.",
             (1e4 * min_clean_share).round() / 100.0
         )

@@ -19,7 +19,7 @@ pub fn strip(stretches: &[Stretch], count: usize) -> Markup {
     };
     html! {
         svg.strip viewBox={ "0 0 " (count) " " (HEIGHT) } preserveAspectRatio="none" role="img"
-            aria-label="Clean and excluded time" {
+            aria-label="Clean, repaired and excluded time" {
             @for (index, &state) in STATES.iter().enumerate().rev() {
                 @if stretches.iter().any(|stretch| stretch.state == state) {
                     path class=(state) d=(outline(index + 1)) {}

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use frisson_eda::{Artifacts, Recipe};
 use frisson_events::{
-    Flag, Reason, Sensor, Settings, Study, Treatment, Trial,
+    Flag, Measurement, Reason, Sensor, Settings, Study, Treatment, Trial,
     averages::{Aggregate, Average},
 };
 use frisson_table::Table;
 use maud::{Markup, html};
 
-use crate::{Axis, Figure, blocks, report::Figures, text};
+use crate::{Axis, Figure, blocks, methods, report::Figures, text};
 
 /// A figure for each channel.
 pub fn average_figures(
@@ -102,6 +103,12 @@ pub fn preparation(study: &Study, screening: &str) -> String {
     ));
     if study.settings.has_conductance() {
         sentences.push(screening.into());
+        if study.settings.recipe == Recipe::Default {
+            sentences.push(methods::CONDITIONING.into());
+        }
+        if study.settings.artifacts() == Artifacts::Repair {
+            sentences.push(repairs(study));
+        }
         sentences.extend(study.settings.excluded().iter().map(|&flag| loss(study, flag)));
     }
     sentences.join(" ")
@@ -122,9 +129,20 @@ fn treatment(study: &Study, channel: usize) -> String {
     format!("The channel {} was {}.", study.channels()[channel].name, ways.join(" or "))
 }
 
+fn repairs(study: &Study) -> String {
+    let is_repaired = |it: &Measurement| it.epoch.is_ok() && it.flags.contains(&Flag::Repaired);
+    let count =
+        study.trials.iter().filter(|trial| trial.measurements.iter().any(is_repaired)).count();
+    format!("{} Trials with a repaired artifact were kept (n = {count}).", methods::REPAIR)
+}
+
 fn loss(study: &Study, flag: Flag) -> String {
     let which = match flag {
+        Flag::Artifact if study.settings.artifacts() == Artifacts::Repair => {
+            "with an artifact beyond repair"
+        }
         Flag::Artifact => "with a detected artifact",
+        Flag::Repaired => "with a repaired artifact",
         Flag::LooseSensor => "with a loose sensor",
         Flag::NonResponder => "of non-responders",
     };

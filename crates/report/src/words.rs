@@ -8,14 +8,25 @@ use maud::{Markup, html};
 
 use crate::text;
 
-/// Clean time, then the reasons to exclude time.
-pub const STATES: [State; 5] =
-    [State::Clean, State::Artifact, State::OffSkin, State::Repeated, State::Gap];
+/// Measured time, then the reasons to exclude time.
+pub const STATES: [State; 8] = [
+    State::Clean,
+    State::Repaired,
+    State::Artifact,
+    State::PoorContact,
+    State::Flat,
+    State::OffSkin,
+    State::Repeated,
+    State::Gap,
+];
 
 pub fn state(state: State) -> &'static str {
     match state {
         State::Clean => "Clean",
-        State::Artifact => "Artifact",
+        State::Repaired => "Artifact, repaired",
+        State::Artifact => "Artifact, left out",
+        State::PoorContact => "Poor contact",
+        State::Flat => "Frozen or saturated",
         State::OffSkin => "Off the skin",
         State::Repeated => "Repeated data",
         State::Gap => "No signal",
@@ -29,7 +40,9 @@ pub fn status(status: Status) -> &'static str {
         Status::OffSkin => "off the skin",
         Status::Low => "low signal",
         Status::Flat => "flat signal",
-        Status::TooLittleClean => "too little clean time",
+        Status::ManyArtifacts => "many artifacts",
+        Status::Noisy => "noise hides responses",
+        Status::TooLittleClean => "too little usable time",
         Status::NoVerdict => "not screened",
         Status::NoMovement => "movement not scored",
         Status::NoTemperature => "temperature not scored",

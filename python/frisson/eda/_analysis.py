@@ -51,7 +51,7 @@ class Analysis:
 
     @cached_property
     def signal(self) -> pd.DataFrame:
-        """A row for every sample at 4 Hz: conductance with its tonic and phasic parts, in µS."""
+        """A row for every sample at 4 Hz: conductance as recorded and repaired, and its parts."""
         return self._inner.table("signal")
 
     @cached_property
@@ -67,7 +67,7 @@ class Analysis:
     def intervals(
         self, table: PathLike | pd.DataFrame | None = None, **options: Unpack[IntervalOptions]
     ) -> pd.DataFrame:
-        """The measures of each phase, bin or window, from its clean time.
+        """The measures of each phase, bin or window, from its clean and repaired time.
 
         Args:
             table: Phases: `phase` with `start_s,end_s`, `start,end` or `start_tag,end_tag`.
@@ -82,7 +82,7 @@ class Analysis:
         return self._overview("exclusions", table, options)
 
     def plot(self, start_s: float | None = None, end_s: float | None = None) -> "Figure":
-        """Draw conductance, excluded time, responses and quality, over all the time or a span."""
+        """Draw conductance, its repair, responses and quality, over all the time or a span."""
         from frisson._figures import plot_recording
 
         return plot_recording(self, start_s, end_s)
@@ -119,8 +119,9 @@ class Analysis:
     def __repr__(self) -> str:
         whole = self.summary.iloc[0]
         return (
-            f"Analysis of {self.name!r}: {whole.clean_s / 60:.1f} of {whole.duration_s / 60:.1f} "
-            f"min usable, {len(self.responses)} responses, status {whole.status}"
+            f"Analysis of {self.name!r}: {whole.measured_s / 60:.1f} of "
+            f"{whole.duration_s / 60:.1f} min usable, {len(self.responses)} responses, "
+            f"status {whole.status}"
         )
 
     def _repr_html_(self) -> str:

@@ -33,7 +33,7 @@ def to_neurokit(
     signals = pd.DataFrame(
         {
             "EDA_Raw": signal.eda_uS,
-            "EDA_Clean": signal.eda_uS.where(signal.clean == 1),
+            "EDA_Clean": signal.repaired_uS,
             "EDA_Tonic": signal.tonic_uS,
             "EDA_Phasic": signal.phasic_uS,
             **{

@@ -17,6 +17,7 @@ from frisson.recording import Reading, Recording, from_samples
 
 Data = PathLike | Recording | npt.ArrayLike
 Recipe = Literal["default", "paper"]
+Artifacts = Literal["repair", "exclude"]
 Transform = Literal["log", "sqrt", "z", "range"]
 Method = tuple[str, str, _native.Model | None, PathLike | None]
 
@@ -28,16 +29,18 @@ class Options(Reading, total=False):
         recipe: `default`, or `paper` for the method as published.
         model: The detector: a `Model`, a saved model's path, or a rule set's name.
         labels: A label table, whose labels override the detector.
+        artifacts: `repair` flagged windows where possible, or `exclude` them all.
         threshold: The smallest response that counts, in µS: 0.03, or 0.01 in the paper's recipe.
         period: The length of a quality period, in seconds: 300.
         weights: The quality index's weights for artifacts, movement and temperature: 50, 25, 25.
-        min_clean: The least clean time that a measure needs, in seconds: 10.
-        min_clean_share: The least share of the recorded time that must be clean: 0.2.
+        min_clean: The least clean or repaired time that a measure needs, in seconds: 10.
+        min_clean_share: The least share of the recorded time that must be either: 0.2.
     """
 
     recipe: Recipe
     model: Model | PathLike | None
     labels: PathLike | pd.DataFrame | None
+    artifacts: Artifacts
     threshold: float | None
     period: float
     weights: Sequence[float]
@@ -82,6 +85,7 @@ def input_of(data: Data, options: Mapping[str, Any]) -> PathLike | Recording:
 @contextmanager
 def method_of(options: Mapping[str, Any], folder: Path | None = None) -> Iterator[Method]:
     settings = to_json(
+        artifacts=options.get("artifacts"),
         threshold_us=options.get("threshold"),
         period_s=options.get("period"),
         weights=options.get("weights"),

@@ -70,7 +70,7 @@ def features(data: Data, **options: Unpack[Options]) -> pd.DataFrame:
 
 
 def responses(data: Data, **options: Unpack[Options]) -> pd.DataFrame:
-    """The responses outside artifacts, in seconds and µS: `analyze(...).responses`."""
+    """The responses in measured time, in seconds and µS: `analyze(...).responses`."""
     return analyze(data, **options).responses
 
 

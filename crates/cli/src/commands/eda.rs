@@ -4,7 +4,7 @@ use frisson::{
     Results,
     artifacts::{Labels, load_model},
     eda::{
-        Method, Options, Outputs, Overview, Recipe, Settings, Study, Weights,
+        Artifacts, Method, Options, Outputs, Overview, Recipe, Settings, Study, Weights,
         intervals::{Bins, IntervalOptions, Tagging, Transform},
         state::State,
     },
@@ -66,6 +66,10 @@ struct MethodFlags {
     /// A table of people's labels, which override the detector
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
+    /// Repair flagged windows where possible, or leave them all out [default: repair; exclude in
+    /// the paper's recipe]
+    #[arg(long, value_parser = one_of::<Artifacts>())]
+    artifacts: Option<Artifacts>,
     /// The smallest response that counts, in µS [default: 0.03; 0.01 in the paper's recipe]
     #[arg(long, value_name = "µS")]
     threshold: Option<f64>,
@@ -75,10 +79,10 @@ struct MethodFlags {
     /// The quality index's weights for artifacts, movement and temperature [default: 50,25,25]
     #[arg(long, value_name = "A,M,T")]
     weights: Option<Weights>,
-    /// The least clean time that a measure needs
+    /// The least clean or repaired time that a measure needs
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().min_clean_s)]
     min_clean: f64,
-    /// The least share of the recorded time that must be clean for a measure
+    /// The least share of the recorded time that must be clean or repaired for a measure
     #[arg(long, value_name = "SHARE", default_value_t = Settings::default().min_clean_share)]
     min_clean_share: f64,
 }
@@ -142,6 +146,7 @@ impl MethodFlags {
         let own = Settings::of(self.recipe);
         let settings = Settings {
             recipe: self.recipe,
+            artifacts: self.artifacts.unwrap_or(own.artifacts),
             threshold_us: self.threshold.unwrap_or(own.threshold_us),
             period_s: self.period,
             weights: self.weights.unwrap_or(own.weights),
@@ -198,10 +203,14 @@ fn headline(study: &Study, overview: &Overview) -> String {
         0 => String::new(),
         count => format!(" Passed over {}, which the page lists.", counted(count, "other file")),
     };
+    let repaired = match seconds[State::Repaired] {
+        0.0 => String::new(),
+        repaired_s => format!(" ({} repaired)", duration(repaired_s)),
+    };
     format!(
-        "Analysed {}{unchanged}: {} usable of {}, with {}.{skipped}",
+        "Analysed {}{unchanged}: {} usable of {}{repaired}, with {}.{skipped}",
         counted(overview.analysed, "recording"),
-        duration(seconds[State::Clean]),
+        duration(seconds.measured()),
         duration(recorded_s),
         counted(overview.total.responses(), "response"),
     )

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use frisson::{
     artifacts::load_model,
-    events::{self, Baseline, ChannelChoice, Flag, Inputs, Recipe, Settings},
+    events::{self, Artifacts, Baseline, ChannelChoice, Flag, Inputs, Recipe, Settings},
 };
 
 use crate::{
@@ -95,8 +95,12 @@ pub(super) struct TrialFlags {
     /// What is taken off each trial before averaging [default: before; in the paper's recipe, trial]
     #[arg(long, value_parser = one_of::<Baseline>())]
     baseline: Option<Baseline>,
-    /// What leaves a trial out: any of artifact, loose-sensor and non-responder, or none [default:
-    /// artifact,loose-sensor; in the paper's recipe, loose-sensor]
+    /// Repair artifacts in conductance where possible, or repair none [default: repair; exclude in
+    /// the paper's recipe, or when --exclude names artifact]
+    #[arg(long, value_parser = one_of::<Artifacts>())]
+    artifacts: Option<Artifacts>,
+    /// What leaves a trial out: any of artifact, repaired, loose-sensor and non-responder, or none
+    /// [default: artifact,loose-sensor; in the paper's recipe, loose-sensor]
     #[arg(long, value_name = "FLAG,…", value_parser = flags)]
     exclude: Option<Flags>,
     /// This project's defaults, or the method as published
@@ -116,6 +120,7 @@ impl From<TrialFlags> for Settings {
             window: flags.window,
             slice: flags.slice,
             baseline: flags.baseline,
+            artifacts: flags.artifacts,
             exclude: flags.exclude,
             ..Self::default()
         }
@@ -152,7 +157,7 @@ pub(super) type Flags = Vec<Flag>;
 pub(super) fn flags(text: &str) -> Result<Flags, &'static str> {
     let names = text.split(',').map(str::trim).filter(|name| *name != "none");
     let flags: Result<Flags, _> = names.map(str::parse).collect();
-    flags.map_err(|_| "give any of artifact, loose-sensor and non-responder, or none")
+    flags.map_err(|_| "give any of artifact, repaired, loose-sensor and non-responder, or none")
 }
 
 fn pair(text: &str) -> Result<[f64; 2], &'static str> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use frisson_cvxeda::{LANES, Problem, TonicPenalty};
+use frisson_cvxeda::{LANES, Problem, STEADY_GAIN_S, TonicPenalty};
 use frisson_signal::{Rate, spans::stretches};
 use rayon::prelude::*;
 
@@ -19,6 +19,10 @@ const LEAD_IN_S: f64 = 3.0;
 const SPARSITY_US: f64 = 5e-4;
 /// Stiff enough to pass under a slow recovery, and not to follow one at the end of a short stretch.
 const ROUGHNESS: TonicPenalty = TonicPenalty::Roughness { slope: 0.1, curvature: 30.0 };
+/// The level is no lower than all that the signal does within about twice this time.
+const ENVELOPE_S: f64 = 14.0;
+/// Dips as brief as this are noise, and do not lower that bound.
+const ROUNDING_S: f64 = 0.75;
 const TOLERANCE_US2: f64 = 1e-9;
 /// A block that spans more is scaled down to this, which keeps the tolerance within reach.
 const WIDEST_US: f64 = 20.0;
@@ -76,14 +80,59 @@ fn solve(values: &[f64], rate: Rate) -> Result<Decomposition, Error> {
     for part in parts.parts_mut() {
         part.drain(..lead_in);
     }
-    // A fall faster than any recovery drags the spline down, but conductance stops at zero.
-    for (tonic, phasic) in parts.tonic.iter_mut().zip(&mut parts.phasic) {
-        let floor = lowest.min(0.0);
-        if *tonic < floor {
-            (*tonic, *phasic) = (floor, (*phasic + *tonic - floor).max(0.0));
-        }
-    }
+    hold_up(&mut parts, values, rate);
     Ok(parts)
+}
+
+/// The mean of the lowest values within `reach`: smooth, and nowhere above the signal.
+fn lower_envelope(values: &[f64], reach: usize) -> Vec<f64> {
+    let (mut lowest, mut reached, last) = (values.to_vec(), 0, values.len() - 1);
+    while reached < reach {
+        // Each pass joins three spans that abut.
+        let step = (2 * reached + 1).min(reach - reached);
+        let widen = |index: usize| {
+            lowest[index]
+                .min(lowest[index.saturating_sub(step)])
+                .min(lowest[last.min(index + step)])
+        };
+        lowest = (0..=last).map(widen).collect();
+        reached += step;
+    }
+    moving_mean(&lowest, reach)
+}
+
+/// At the ends a mean would lag behind a slope, so the values stand there.
+fn denoised(values: &[f64], reach: usize) -> Vec<f64> {
+    let mut means = moving_mean(values, reach);
+    for end in (0..values.len()).filter(|index| *index < reach || index + reach >= values.len()) {
+        means[end] = values[end];
+    }
+    means
+}
+
+fn moving_mean(values: &[f64], reach: usize) -> Vec<f64> {
+    let mut sums = vec![0.0; values.len() + 1];
+    (0..values.len()).for_each(|index| sums[index + 1] = sums[index] + values[index]);
+    let mean = |index: usize| {
+        let (start, end) = (index.saturating_sub(reach), values.len().min(index + reach + 1));
+        (sums[end] - sums[start]) / (end - start) as f64
+    };
+    (0..values.len()).map(mean).collect()
+}
+
+/// The model explains a fall that is faster than its own recovery by a low spline under a constant
+/// drive. That share of the phasic part, and its drive, go back to the level.
+fn hold_up(parts: &mut Decomposition, values: &[f64], rate: Rate) {
+    let [reach, rounding] = [ENVELOPE_S, ROUNDING_S].map(|seconds| rate.samples_in(seconds));
+    let floor = lower_envelope(&denoised(values, rounding), reach);
+    let needed = floor.iter().zip(&parts.tonic).map(|(floor, tonic)| (floor - tonic).max(0.0));
+    let needed = Vec::from_iter(needed);
+    for (index, rounded) in moving_mean(&needed, 2 * rounding).into_iter().enumerate() {
+        let lift = rounded.min(parts.phasic[index]).max(needed[index]);
+        parts.tonic[index] += lift;
+        parts.phasic[index] = (parts.phasic[index] - lift).max(0.0);
+        parts.driver[index] = (parts.driver[index] - lift / STEADY_GAIN_S).max(0.0);
+    }
 }
 
 /// Writes a block, fading into it from the block before.

@@ -109,6 +109,7 @@ impl Analyzer {
     pub fn push(&mut self, values: &[f64], updates: &mut Vec<Update>) -> Result<(), Error> {
         let mut verdicts = Vec::new();
         for part in values.chunks(PART) {
+            self.history.source.items.extend_from_slice(part);
             let eda = &mut self.history.eda.items;
             let known = eda.len();
             self.preparer.push(part.into(), eda);

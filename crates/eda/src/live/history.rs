@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use frisson_signal::{Rate, stats::Mean};
+use frisson_signal::Signal;
 
 use super::{
     Alert, Recent, Sensors, Update,
@@ -12,26 +12,28 @@ use super::{
 use crate::{
     Analysis, Error, Screening, Settings, Window,
     artifacts::{Model, Verdict},
-    grid::{self, WINDOW_SAMPLES},
-    islands::Islands,
+    conditioning::Source,
+    grid::{self, Sampling, WINDOW_SAMPLES},
     movement::Movement,
     prepare::{self, DROPOUT_SAMPLES},
     quality::Period,
+    repair::{self, Network},
     state::{self, Stretch},
 };
 
-/// The windows before a quality period that its first states and responses depend on: a minute.
-const LEAD_IN: usize = 12;
+/// The windows before a quality period that its first states and its level depend on.
+const LEAD_IN: usize = repair::REACH;
 /// The windows that a new window's state and the alerts depend on: two minutes.
 const WATCHED: usize = 24;
 
 #[derive(Debug, Clone)]
 pub(super) struct History {
     settings: Settings,
-    source_rate: Rate,
+    sampling: Sampling,
     is_judged: bool,
     step_windows: usize,
-    islands: Islands,
+    /// The samples as they came, which conditioning needs.
+    pub source: Tail<f64>,
     pub eda: Tail<f64>,
     findings: Tail<(Option<Verdict>, Option<Movement>)>,
     pub thermometer: Option<Thermometer>,
@@ -48,10 +50,10 @@ impl History {
     ) -> Result<Self, Error> {
         Ok(Self {
             settings: settings.clone(),
-            source_rate: sensors.eda.rate,
+            sampling: sensors.eda.clone(),
             is_judged: model.judges(sensors.eda.rate),
             step_windows: grid::whole_windows("the quality step", step_s)?,
-            islands: Islands::default(),
+            source: Tail::default(),
             eda: Tail::default(),
             findings: Tail::default(),
             thermometer: sensors.temperature.as_ref().map(Thermometer::new),
@@ -68,7 +70,6 @@ impl History {
     ) -> Result<(), Error> {
         let index = self.findings.end();
         let samples = grid::window_samples(index, self.eda.end());
-        let verdict = self.islands.review(verdict, Mean::of(self.eda.get(samples.clone())).value());
         let movement = self.accelerometer.as_ref().and_then(|sensor| sensor.movement(index));
         self.findings.items.push((verdict, movement));
 
@@ -94,8 +95,10 @@ impl History {
     }
 
     pub fn quality(&self) -> Result<Update, Error> {
-        let (start_s, screening) = self.screen(self.period_windows() + LEAD_IN);
-        let analysis = Analysis::of(screening, &self.settings, self.source_rate)?;
+        let (start_s, mut screening) = self.screen(self.period_windows() + LEAD_IN);
+        screening.conditioned = Source::new(&self.source_from(start_s)).condition(&screening.eda);
+        let analysis =
+            Analysis::of(screening, &self.settings, self.sampling.rate, Network::built_in())?;
         let lead_in = analysis.windows.len().saturating_sub(self.period_windows());
         let period = Period::of(&analysis, &analysis.windows[lead_in..]);
         Ok(Update::Quality(Period { span_s: delayed(&period.span_s, start_s), ..period }.into()))
@@ -113,8 +116,25 @@ impl History {
         let celsius = |sensor: &Thermometer| sensor.celsius.padded(samples.clone(), f64::NAN);
         let findings = self.findings.get(windows).iter().copied();
         let mut screening = Screening::of(eda, self.thermometer.as_ref().map(celsius), findings);
-        screening.assign_states(self.is_judged, &[]);
-        (grid::RATE.seconds(samples.start), screening)
+        let start_s = grid::RATE.seconds(samples.start);
+        let flat_s = Source::new(&self.source_from(start_s)).flat_spans_s();
+        screening.assign_states(self.is_judged, &flat_s, &[]);
+        (start_s, screening)
+    }
+
+    /// The samples from some time to the end of the judged windows, timed from then.
+    fn source_from(&self, start_s: f64) -> Signal {
+        let Sampling { rate, unit, offset_s } = self.sampling.clone();
+        let end_s = grid::window_span_s(self.findings.end()).start;
+        let values = self.source.get(self.source_index(start_s)..self.source_index(end_s));
+        Signal {
+            offset_s: (offset_s - start_s).max(0.0),
+            ..Signal::new(values.to_vec(), rate, unit)
+        }
+    }
+
+    fn source_index(&self, time_s: f64) -> usize {
+        self.sampling.rate.samples_in(time_s - self.sampling.offset_s)
     }
 
     pub fn recent(&self) -> Recent {
@@ -133,6 +153,7 @@ impl History {
         let window = self.first_needed();
         self.findings.forget_before(window);
         self.eda.forget_before(window * WINDOW_SAMPLES);
+        self.source.forget_before(self.source_index(grid::window_span_s(window).start));
     }
 
     pub fn forget_companions(&mut self) {

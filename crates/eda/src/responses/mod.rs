@@ -1,20 +1,14 @@
-//! Finds and scores skin conductance responses.
+//! Measures skin conductance responses.
 //!
-//! Scores are taken from the signal itself. A tonic estimate bulges under slow recoveries, so the
-//! phasic part would understate them, by an amount that depends on where the recording begins.
+//! The [`repair`](crate::repair) network says where they are. Every score is then read from the
+//! signal itself, so that it can be checked on the trace. A tonic estimate bulges under slow
+//! recoveries, so the phasic part would understate them.
 
-mod curves;
-mod noise;
 mod rise;
 mod separate;
-mod surges;
 mod trace;
 
-use std::borrow::Cow;
-
-use frisson_signal::{Rate, resample};
-
-use self::{curves::Curves, noise::Noise, rise::Rise, trace::Trace};
+use self::{rise::Rise, separate::Traces, trace::Trace};
 use crate::grid;
 
 /// A slower rise is a change of level.
@@ -40,6 +34,19 @@ pub struct Response {
     pub area_us_s: Option<f64>,
     /// Why half recovery, width and area are missing, if they are.
     pub unrecovered: Option<Unrecovered>,
+    /// That it is a response, where the network found it.
+    pub probability: Option<f64>,
+}
+
+/// A place where the network finds a response.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Candidate {
+    /// The sample of the grid at which it rises fastest.
+    pub steepest: usize,
+    /// That it is a response.
+    pub probability: f64,
+    /// How much of a rise the network puts down to sweat there, in µS.
+    pub sweat_us: f64,
 }
 
 /// Why a response was not seen to fall to half of its amplitude.
@@ -64,47 +71,53 @@ pub enum Unrecovered {
     Sustained,
 }
 
-/// The responses in `eda` (µS), each measured against the recovery of those before it.
-///
-/// A response counts from `threshold_us` or from the [`noise_floor`], whichever is higher. Steps,
-/// spikes and the ends of dips do not count. The responses are in order, and depend on no sample
-/// more than 100 s later.
-pub fn find(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
-    let [responses] = Search::new(&on_grid(eda, rate)).separated([threshold_us]);
-    responses
+/// The candidates of one signal on the grid, measured once for any threshold.
+pub struct Scorer {
+    traces: Traces,
+    rises: Vec<Rise>,
 }
 
-/// The responses in `eda` (µS) by classic scoring: each is one unbroken rise, measured from its foot.
-///
-/// The threshold, the noise floor and steps are treated as in [`find`].
-pub fn trough_to_peak(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
-    Search::new(&on_grid(eda, rate)).trough_to_peak(threshold_us)
-}
-
-/// A signal on the grid, made ready once for several ways of scoring.
-pub(crate) struct Search<'a>(Curves<'a>);
-
-impl<'a> Search<'a> {
-    pub(crate) fn new(eda: &'a [f64]) -> Self {
-        Self(Curves::new(eda))
+impl Scorer {
+    /// Measures the candidates, which are in order, whose whole rise lies in `eda` (µS).
+    pub fn new(eda: &[f64], candidates: &[Candidate]) -> Self {
+        let traces = Traces::new(eda);
+        Self { rises: separate::rises(&traces, candidates), traces }
     }
 
-    /// What [`find`] gives for each of some thresholds.
-    pub(crate) fn separated<const N: usize>(&self, thresholds_us: [f64; N]) -> [Vec<Response>; N] {
-        separate::responses(&self.0, thresholds_us)
+    /// The responses from a threshold, each measured against the recovery of those before it.
+    pub fn separated(&self, threshold_us: f64) -> Vec<Response> {
+        let counted = self.sweated(threshold_us).filter(|rise| rise.amplitude >= threshold_us);
+        let mut responses =
+            rise::score(&self.traces.sharp, &Vec::from_iter(counted), LONGEST_RECOVERY_S);
+        // On top of a response twice its size, a recovery cannot be told from that one's.
+        for index in (1..responses.len()).rev() {
+            let (earlier, response) = (responses[index - 1], &mut responses[index]);
+            let overlaps = earlier.unrecovered == Some(Unrecovered::Overlapped);
+            if overlaps && earlier.amplitude_us > 2.0 * response.amplitude_us {
+                (response.half_recovery_s, response.width_s, response.area_us_s) =
+                    (None, None, None);
+                response.unrecovered = earlier.unrecovered;
+            }
+        }
+        responses
     }
 
-    /// What [`trough_to_peak`] gives.
-    pub(crate) fn trough_to_peak(&self, threshold_us: f64) -> Vec<Response> {
-        let curves = &self.0;
-        let rises: Vec<Rise> = (curves.smooth.climbs().into_iter())
-            .filter(|climb| curves.ceiling(climb) >= threshold_us)
-            .filter_map(|climb| {
-                curves.sharpen(Rise::unbroken(&curves.smooth, climb, f64::INFINITY)?)
-            })
-            .filter(|rise| rise.seconds() <= LONGEST_RISE_S && curves.counts(rise, threshold_us))
-            .collect();
-        rise::score(&curves.sharp, &rises, LONGEST_RECOVERY_S)
+    /// The same by classic scoring: each unbroken rise counts once, and is measured from its foot.
+    pub fn trough_to_peak(&self, threshold_us: f64) -> Vec<Response> {
+        let Traces { smooth, sharp, .. } = &self.traces;
+        let climb = |rise: Rise| smooth.climb_through(rise.onset.midpoint(rise.peak) as usize + 1);
+        let mut climbs = Vec::from_iter(self.sweated(threshold_us).filter_map(climb));
+        climbs.dedup();
+        let rises = (climbs.into_iter())
+            .filter_map(|climb| Rise::unbroken(smooth, climb, f64::INFINITY)?.on(sharp))
+            .filter(|rise| rise.seconds() <= LONGEST_RISE_S && rise.amplitude >= threshold_us);
+        rise::score(sharp, &Vec::from_iter(rises), LONGEST_RECOVERY_S)
+    }
+
+    /// A drift can lift a trifle over the threshold, so half of that must be the sweat's own.
+    fn sweated(&self, threshold_us: f64) -> impl Iterator<Item = Rise> {
+        let is_sweat = move |mark: Candidate| 2.0 * mark.sweat_us >= threshold_us;
+        self.rises.iter().copied().filter(move |rise| rise.mark.is_some_and(is_sweat))
     }
 }
 
@@ -118,23 +131,11 @@ pub(crate) fn peaks(
     longest_recovery_s: f64,
 ) -> Vec<Response> {
     let trace = Trace::new(values.to_vec());
-    let rises: Vec<Rise> = (trace.climbs().into_iter())
+    let rises: Vec<Rise> = (trace.climbs())
         .filter_map(|climb| Rise::unbroken(&trace, climb, longest_rise_s))
         .filter(|rise| rise.amplitude >= threshold_us)
         .collect();
     rise::score(&trace, &rises, longest_recovery_s)
-}
-
-/// For each window of the grid, the smallest amplitude in µS that stands clear of the sensor's
-/// noise; NaN with no signal in the minute around it.
-pub fn noise_floor(eda: &[f64], rate: Rate) -> Vec<f64> {
-    let eda = on_grid(eda, rate);
-    let noise = Noise::new(&eda);
-    (0..eda.len()).step_by(grid::WINDOW_SAMPLES).map(|start| noise.floor(start as f64)).collect()
-}
-
-fn on_grid(values: &[f64], rate: Rate) -> Cow<'_, [f64]> {
-    if rate == grid::RATE { values.into() } else { resample(values, rate, grid::RATE).into() }
 }
 
 /// A duration in samples of the grid.

@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::{
-    Response, Unrecovered, samples,
+    Candidate, Response, Unrecovered, samples,
     trace::{Crossing, Trace, falls_to_zero},
 };
 use crate::grid::RATE;
 
 /// A climb from a trough begins when its slope has reached this share of its steepest.
 const CLIMB_SHARE: f64 = 0.15;
+/// How much later than a peak its smoothed image can be.
+const PEAK_DELAY: usize = samples(0.75);
 
 /// What a signal would have done without a response.
 #[derive(Debug, Clone, Copy)]
@@ -46,11 +48,23 @@ pub struct Rise {
     pub peak: f64,
     pub baseline: Baseline,
     pub amplitude: f64,
+    pub mark: Option<Candidate>,
 }
 
 impl Rise {
     pub fn new(trace: &Trace, baseline: Baseline, onset: f64, peak: f64) -> Self {
-        Self { onset, peak, baseline, amplitude: trace.level_at(peak) - baseline.level_at(peak) }
+        let amplitude = trace.level_at(peak) - baseline.level_at(peak);
+        Self { onset, peak, baseline, amplitude, mark: None }
+    }
+
+    /// Measures again, on the sharp trace, a rise that was found on the smooth one.
+    pub fn on(self, sharp: &Trace) -> Option<Self> {
+        let Self { onset, peak, baseline, .. } = self;
+        let to = peak.ceil() as usize;
+        let from = to.saturating_sub(PEAK_DELAY).max(onset.midpoint(peak).ceil() as usize).min(to);
+        let crest = sharp.slope_falls_to(|position| baseline.slope_at(position), from, to);
+        let peak = crest.or_limit(peak).filter(|peak| *peak > onset)?;
+        Some(Self::new(sharp, baseline, onset, peak))
     }
 
     /// One of a trace's climbs, or its last `longest_s`, less any slow creep at its start.
@@ -98,6 +112,7 @@ impl Rise {
             width_s,
             area_us_s: width_s.map(|width_s| width_s * self.amplitude),
             unrecovered: recovered.err(),
+            probability: self.mark.map(|mark| mark.probability),
         }
     }
 }

@@ -8,9 +8,6 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// The noise in the slope of a smoothed trace, for white noise of one in the signal.
-    pub const SLOPE_NOISE: f64 = 0.33;
-
     pub fn new(levels: Vec<f64>) -> Self {
         Self { levels }
     }
@@ -43,20 +40,20 @@ impl Trace {
     }
 
     /// The runs of samples at which the slope is positive, where they end in a peak and not a gap.
-    pub fn climbs(&self) -> Vec<Range<usize>> {
-        let mut start = 1;
-        kept((1..).zip(self.levels.array_windows()).map(|(index, [before, level])| {
-            let climb = start..index;
-            start = std::hint::select_unpredictable(level > before, start, index + 1);
-            let ends = (level <= before) & (climb.start < index);
-            (climb, ends)
-        }))
+    pub fn climbs(&self) -> impl Iterator<Item = Range<usize>> {
+        let begins = |&index: &usize| {
+            let before = self.slope(index - 1);
+            before <= 0.0 || before.is_nan()
+        };
+        (1..self.levels.len()).filter(begins).filter_map(|index| self.climb_through(index))
     }
 
-    /// The samples at which the slope is positive, and steeper than on either side.
-    pub fn steepest_points(&self) -> Vec<usize> {
-        let is_crest = |[a, b, c, d]: &[f64; 4]| (c - b > (b - a).max(0.0)) & (c - b >= d - c);
-        kept((2..).zip(self.levels.array_windows().map(is_crest)))
+    /// The one of the [`Self::climbs`] that a sample is in.
+    pub fn climb_through(&self, index: usize) -> Option<Range<usize>> {
+        let rises = |index: &usize| self.slope(*index) > 0.0;
+        let start = (0..=index).rev().take_while(rises).last()?;
+        let end = (index..).take_while(rises).last()? + 1;
+        self.slope(end).is_finite().then_some(start..end)
     }
 
     /// The level on the parabola through the three nearest samples.
@@ -75,17 +72,6 @@ impl Trace {
             other => other,
         }
     }
-}
-
-/// The items that come with `true`. In noise that is a toss-up, on which a filter would branch.
-fn kept<T>(items: impl Iterator<Item = (T, bool)>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for (item, keeps) in items {
-        let len = kept.len();
-        kept.push(item);
-        kept.truncate(len + usize::from(keeps));
-    }
-    kept
 }
 
 /// How a search along a trace ended.

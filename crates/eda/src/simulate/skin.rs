@@ -94,6 +94,7 @@ impl Shape {
             width_s: Some(width_s),
             area_us_s: Some(self.amplitude_us * width_s),
             unrecovered: None,
+            probability: None,
         }
     }
 }

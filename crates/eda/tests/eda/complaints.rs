@@ -13,6 +13,8 @@ use frisson_eda::{
 };
 use frisson_signal::{Rate, Recording, Signal, Unit};
 
+use crate::signals::{Skin, analysed};
+
 fn try_analyze(
     values: Vec<f64>,
     hz: u16,
@@ -21,10 +23,6 @@ fn try_analyze(
 ) -> Result<Analysis, Error> {
     let signal = Signal::new(values, Rate::whole(hz), unit);
     analyze(&Recording::default(), &signal, settings, Model::for_recipe(settings.recipe), &[])
-}
-
-fn analysed(values: Vec<f64>, hz: u16) -> Analysis {
-    try_analyze(values, hz, Unit::Microsiemens, &Settings::default()).unwrap()
 }
 
 fn simulated(plan: &Plan) -> Vec<f64> {
@@ -68,7 +66,8 @@ fn a_constant_signal_has_no_response_and_says_so() {
         assert!(analysis.responses.is_empty());
         assert!(analysis.notes[0].contains("constant"));
         let measures = analysis.overall().measures;
-        assert_eq!((measures.responses_per_min, measures.amplitude_us), (Some(0.0), None));
+        let per_min = (recipe == Recipe::Paper).then_some(0.0);
+        assert_eq!((measures.responses_per_min, measures.amplitude_us), (per_min, None));
     }
 }
 
@@ -107,7 +106,8 @@ fn steps_and_dropouts_in_a_flat_signal_are_no_responses() {
         [(0.5, 9999), (-0.5, 9999), (3.0, 9999), (0.06, 9999), (-2.0, 2), (-2.0, 12), (-1.5, 60)]
     {
         for start in 400..420 {
-            let mut values = vec![2.0; 960];
+            let mut values =
+                Skin { level_us: 2.0, size_us: 0.0, ..Skin::at(4) }.values()[..960].to_vec();
             values.iter_mut().skip(start).take(samples).for_each(|value| *value += size);
             assert_eq!(
                 analysed(values, 4).responses,
@@ -121,9 +121,11 @@ fn steps_and_dropouts_in_a_flat_signal_are_no_responses() {
 #[test]
 fn the_middle_of_a_dropout_or_a_short_circuit_is_not_clean() {
     for (level_us, samples) in [(0.012, 80), (100.0, 200)] {
-        let mut values = vec![5.0; 2400];
-        values[802..802 + samples].fill(level_us);
-        assert_eq!(analysed(values, 4).overall().measures.raw_level_us, Some(5.0));
+        let mut values = Skin { size_us: 0.0, ..Skin::at(4) }.values();
+        values[802..802 + samples].iter_mut().for_each(|value| *value *= level_us / 4.0);
+        let analysis = analysed(values, 4);
+        assert!(analysis.repaired[802..802 + samples].iter().all(|value| value.is_nan()));
+        assert!((analysis.overall().measures.raw_level_us.unwrap() - 4.0).abs() < 0.01);
     }
 }
 
@@ -204,7 +206,8 @@ fn z_scores_counts_and_unknown_units_are_refused() {
         )
     };
     assert!(matches!(attempt(1.0, 0.0, Unit::Unknown), Err(Error::Unit(_))));
-    assert!(matches!(attempt(6.0, -12.8, Unit::Microsiemens), Err(Error::Implausible(_))));
+    assert!(matches!(attempt(6.0, -12.8, Unit::Microsiemens), Err(Error::NoLevel)));
+    assert!(matches!(attempt(6.0, -14.0, Unit::Microsiemens), Err(Error::Implausible(_))));
     assert!(matches!(attempt(4096.0, 0.0, Unit::Microsiemens), Err(Error::Implausible(_))));
     let level_us = attempt(1000.0, 0.0, Unit::Nanosiemens).unwrap().overall().measures.level_us;
     assert!((level_us.unwrap() - 2.0).abs() < 0.2);
@@ -242,11 +245,11 @@ fn a_missing_recovery_time_has_its_reason() {
 }
 
 #[test]
-fn appending_data_changes_nothing_two_minutes_back() {
+fn appending_data_changes_nothing_five_minutes_back() {
     let values = simulated(&Plan { artifacts_per_min: 0.7, ..Plan::steady(1800.0, 2.0, 5.0) });
     let whole = analysed(values.clone(), 4);
     for len in [1500, 3333, 6001] {
-        let (part, settled) = (analysed(values[..len].to_vec(), 4), len - 480);
+        let (part, settled) = (analysed(values[..len].to_vec(), 4), len - 1200);
         let bits = |analysis: &Analysis| {
             Vec::from_iter(analysis.parts.tonic[..settled].iter().map(|x| x.to_bits()))
         };

@@ -90,7 +90,9 @@ proptest! {
             let mut updates = Vec::new();
             analyzer.push(&[*value], &mut updates).unwrap();
             judged_s = windows(&updates).last().map_or(judged_s, |window| window.span_s.end);
-            prop_assert!(signal.rate.seconds(count) <= judged_s + grid::WINDOW_S + 10.0);
+            // A hole that may yet be bridged holds back what it is a part of.
+            let waits_s = if value.is_finite() { 0.0 } else { 1.0 };
+            prop_assert!(signal.rate.seconds(count) <= judged_s + grid::WINDOW_S + 10.0 + waits_s);
         }
     }
 }

@@ -3,8 +3,10 @@
 mod complaints;
 mod decompose;
 mod detector;
+mod faults;
 mod live;
 mod paper;
+mod repair;
 mod responses;
 mod signals;
 mod simulate;

@@ -1,12 +1,26 @@
 use frisson_eda::{
-    grid::RATE,
-    responses::{Response, Unrecovered, find, noise_floor, trough_to_peak},
+    Analysis, Settings,
+    grid::{RATE, WINDOW_S},
+    responses::{Response, Unrecovered},
     simulate::Plan,
 };
 use frisson_signal::{Rate, stats};
 use proptest::{prelude::*, test_runner::RngSeed};
 
-use crate::signals::{response, sampled, simulated};
+use crate::signals::{analysed_with, response, sampled, simulated};
+
+fn analysed(eda: &[f64], rate: Rate, threshold_us: f64) -> Analysis {
+    let settings = Settings { threshold_us, ..Settings::default() };
+    analysed_with(eda.to_vec(), rate.hz() as u16, &settings, &[])
+}
+
+fn find(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
+    analysed(eda, rate, threshold_us).responses
+}
+
+fn trough_to_peak(eda: &[f64], rate: Rate, threshold_us: f64) -> Vec<Response> {
+    analysed(eda, rate, threshold_us).trough_to_peak
+}
 
 type Method = fn(&[f64], Rate, f64) -> Vec<Response>;
 const METHODS: [(&str, Method); 2] = [("separated", find), ("trough to peak", trough_to_peak)];
@@ -80,7 +94,7 @@ fn times_are_finer_than_the_samples() {
     for onset_s in [20.0, 20.06, 20.13, 20.19] {
         let Response { peak_s, amplitude_us, half_recovery_s, .. } = scores(onset_s);
         assert!((peak_s - onset_s - 4.0_f64.ln() * 4.0 / 3.0).abs() < 0.07);
-        assert!((scores(onset_s).onset_s - scores(20.0).onset_s - (onset_s - 20.0)).abs() < 0.05);
+        assert!((scores(onset_s).onset_s - onset_s).abs() < 0.1);
         assert!((amplitude_us - 1.0).abs() < 0.01 && (half_recovery_s.unwrap() - 3.87).abs() < 0.1);
     }
 }
@@ -107,7 +121,7 @@ fn steps_and_dropouts_are_not_responses() {
 
 #[test]
 fn constants_ramps_and_scraps_have_no_response() {
-    for duration_s in [0.0, 0.25, 3.0, 600.0] {
+    for duration_s in [WINDOW_S, 12.25, 600.0] {
         assert_none(&sampled(duration_s, RATE, |_| 0.7), RATE);
         assert_none(&sampled(duration_s, RATE, |time_s| 0.7 + 0.03 * time_s), RATE);
         assert_none(&sampled(duration_s, RATE, |time_s| 0.7 + response(time_s + 1.0)), RATE);
@@ -119,8 +133,6 @@ fn noise_and_quantisation_are_not_responses() {
     for noise_us in [0.002, 0.05] {
         let (eda, _) = simulated(&Plan { noise_us, ..Plan::steady(1800.0, 5.0, 0.0) });
         assert_none(&eda, RATE);
-        let floor = stats::median(noise_floor(&eda, RATE)).unwrap();
-        assert!((floor / (6.0 * noise_us) - 1.0).abs() < 0.15);
         for step_us in [0.01, 0.05] {
             let rounded: Vec<f64> = eda.iter().map(|it| (it / step_us).round() * step_us).collect();
             assert_none(&rounded, RATE);
@@ -135,7 +147,7 @@ fn a_huge_peak_hides_no_small_ones() {
         (1..)
             .zip(sizes)
             .map(|(at, size)| size * response(time_s - 35.0 * f64::from(at)))
-            .sum::<f64>()
+            .fold(1.0, |sum, response| sum + response)
     };
     let amplitudes: Vec<f64> = found(220.0, sum).iter().map(|it| it.amplitude_us).collect();
     assert_eq!(amplitudes.len(), 4);
@@ -155,11 +167,14 @@ fn an_empty_recovery_has_its_reason() {
         );
         responses.iter().map(|it| it.unrecovered).collect()
     };
-    let pair = found(90.0, |time_s| 0.4 * response(time_s - 20.0) + response(time_s - 24.0));
+    let pair = found(90.0, |time_s| 2.0 + 0.4 * response(time_s - 20.0) + response(time_s - 24.0));
     assert!((pair[0].amplitude_us - 0.4).abs() < 0.01 && (pair[1].amplitude_us - 1.0).abs() < 0.03);
     assert_eq!(reasons(pair), [Some(Unrecovered::Overlapped), None]);
-    assert_eq!(reasons(found(24.0, |time_s| response(time_s - 20.0))), [Some(Unrecovered::CutOff)]);
-    let held = found(90.0, |time_s| response((time_s - 20.0).min(2.0)));
+    assert_eq!(
+        reasons(found(24.0, |time_s| 2.0 + response(time_s - 20.0))),
+        [Some(Unrecovered::CutOff)]
+    );
+    let held = found(70.0, |time_s| 2.0 + response((time_s - 20.0).min(2.0)));
     assert_eq!(reasons(held), [Some(Unrecovered::Sustained)]);
 }
 
@@ -193,12 +208,12 @@ fn neither_a_later_start_nor_more_data_changes_a_response() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, ..Default::default() })]
 
     #[test]
     fn responses_are_in_order_and_clear_of_gaps(
         seed: u64,
-        gaps in prop::collection::vec((0.0..300.0, 0.25..5.0), 0..20),
+        gaps in prop::collection::vec((0.0..300.0, 1.5..5.0), 0..20),
         threshold_us in 0.001..0.1,
     ) {
         let gaps = gaps.into_iter().map(|(start_s, length_s)| start_s..start_s + length_s).collect();

@@ -1,3 +1,4 @@
+use frisson_eda::Artifacts;
 use frisson_signal::Signal;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use crate::{
 };
 
 const FORMAT: &str = "frisson-relevance";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Header {
@@ -66,7 +67,10 @@ impl Model {
         Ok(Self {
             header: Header { format: FORMAT.into(), version: VERSION },
             trained,
-            events: study.settings.clone(),
+            events: Settings {
+                artifacts: Some(study.settings.artifacts()),
+                ..study.settings.clone()
+            },
             views: settings.views.clone(),
             threshold: THRESHOLD,
             committee,
@@ -82,10 +86,14 @@ impl Model {
     pub fn from_json(text: &str) -> Result<Self, Error> {
         let damaged = |cause: serde_json::Error| Error::Model(cause.to_string());
         let Header { format, version } = serde_json::from_str(text).map_err(damaged)?;
-        if format != FORMAT || version != VERSION {
+        if format != FORMAT || !(1..=VERSION).contains(&version) {
             return Err(Error::Model(format!("it is version {version} of `{format}`")));
         }
-        let model: Self = serde_json::from_str(text).map_err(damaged)?;
+        let mut model: Self = serde_json::from_str(text).map_err(damaged)?;
+        if version == 1 {
+            // These learned from trials that were not repaired.
+            (model.header.version, model.events.artifacts) = (VERSION, Some(Artifacts::Exclude));
+        }
         let Committee { columns, members } = &model.committee;
         let width = value_names(&model.events, &model.views)?.len();
         let is_whole = model.events.classes.len() == 2

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use frisson_eda::Recipe;
+use frisson_eda::{Artifacts, Recipe};
 use frisson_events::relevance::{Dataset, FeatureSet, Model, Protocol, Settings};
 use frisson_events::{Study, features};
 use frisson_signal::Signal;
@@ -115,7 +115,11 @@ fn a_saved_model_gives_a_new_person_the_same_answer_live_as_from_files() {
         assert!(model.probability(&calibration, &[&eda, &brow], onset_s + 2.0, &[]).is_err());
     }
 
-    let newer = Model::from_json(&text.replacen("\"version\":1", "\"version\":2", 1));
-    assert!(newer.unwrap_err().to_string().contains("version 2"));
+    let first_version = text.replacen("\"version\":2", "\"version\":1", 1);
+    let older = Model::from_json(&first_version.replacen("\"artifacts\":\"repair\",", "", 1));
+    assert_eq!(model.settings().artifacts(), Artifacts::Repair);
+    assert_eq!(older.unwrap().settings().artifacts(), Artifacts::Exclude);
+    let newer = Model::from_json(&text.replacen("\"version\":2", "\"version\":3", 1));
+    assert!(newer.unwrap_err().to_string().contains("version 3"));
     assert!(Model::from_json(&text.replacen("\"place\":", "\"place\":99", 1)).is_err());
 }

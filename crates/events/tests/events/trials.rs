@@ -1,3 +1,4 @@
+use frisson_eda::Artifacts;
 use frisson_events::{Flag, Marker, Reason, Settings, Study, averages};
 
 use crate::{Person, assert_close, noise, people, study};
@@ -61,17 +62,18 @@ fn an_artifact_costs_only_the_conductance_and_can_be_overruled() {
         81.0..84.0 => value - 1.5 + jolts[(2.0 * (time_s - 81.0)) as usize],
         _ => value,
     });
-    let screened = study(&people, &Settings::default());
+    let unrepaired = Settings { artifacts: Some(Artifacts::Exclude), ..Settings::default() };
+    let screened = study(&people, &unrepaired);
     assert_eq!(reason(&screened, 3, 0), Some(Reason::Flagged(Flag::Artifact)));
     assert_eq!(reason(&screened, 3, 1), None);
 
-    let lenient = study(&people, &Settings { exclude: Some(Vec::new()), ..Settings::default() });
+    let lenient = study(&people, &Settings { exclude: Some(Vec::new()), ..unrepaired.clone() });
     assert_eq!(reason(&lenient, 3, 0), None);
     assert_eq!(lenient.trials[3].measurements[0].flags, [Flag::Artifact]);
 
     people[0].markers[3].columns.push(("include".into(), "1".into()));
     people[0].markers[4].columns.push(("include".into(), "0".into()));
-    let overruled = study(&people, &Settings::default());
+    let overruled = study(&people, &unrepaired);
     assert_eq!([3, 4].map(|trial| reason(&overruled, trial, 0)), [None, Some(Reason::ByUser)]);
 }
 
@@ -84,4 +86,50 @@ fn loose_sensors_are_left_out_and_non_responders_only_flagged() {
     assert_eq!(reason(&study, 0, 0), Some(Reason::Flagged(Flag::LooseSensor)));
     assert_eq!(reason(&study, 12, 0), None);
     assert_eq!(study.trials[12].measurements[0].flags, [Flag::NonResponder]);
+}
+
+#[test]
+fn a_repaired_trial_is_kept_with_its_true_course_unless_artifacts_are_excluded() {
+    let mut people = [Person::new(0)];
+    let conductance = |study: &Study| study.trials[2].measurements[0].clone();
+    let sound = conductance(&study(&people, &Settings::default())).epoch.unwrap();
+    people[0]
+        .edit(0, |time_s, value| if (60.4..61.8).contains(&time_s) { 0.7 * value } else { value });
+
+    let repaired = conductance(&study(&people, &Settings::default()));
+    assert_eq!(repaired.flags, [Flag::Repaired]);
+    let scores = repaired.epoch.unwrap().scores;
+    assert_close(scores.magnitude_us().unwrap(), 0.4, 0.05);
+    assert_close(scores.change().unwrap(), sound.scores.change().unwrap(), 0.05);
+
+    for flag in [Flag::Artifact, Flag::Repaired] {
+        let strict = Settings { exclude: Some(vec![flag]), ..Settings::default() };
+        assert_eq!(reason(&study(&people, &strict), 2, 0), Some(Reason::Flagged(flag)));
+    }
+}
+
+#[test]
+fn lost_samples_cost_no_trial_and_a_stuck_sensor_is_no_missing_response() {
+    let (mut people, mut noise) = (people(2), noise(4));
+    people[0].edit(0, |_, value| if noise() > 1.0 { f64::NAN } else { value });
+    people[1].edit(0, |time_s, value| if (55.0..90.0).contains(&time_s) { 5.0 } else { value });
+    let study = study(&people, &Settings::default());
+    let responded =
+        |trial: usize| study.trials[trial].measurements[0].epoch.as_ref().unwrap().scores.responded;
+    assert!((0..12).all(|trial| responded(trial) == Some(trial % 2 == 0)));
+    assert_eq!(
+        [14, 15, 16].map(|trial| reason(&study, trial, 0)),
+        [Some(Reason::Flat), Some(Reason::Flat), None]
+    );
+}
+
+#[test]
+fn someone_whose_responses_noise_would_hide_is_no_non_responder() {
+    let (mut people, mut noise) = (people(1), noise(5));
+    people[0].edit(0, |_, _| 5.0 + 0.2 * noise());
+    for trial in study(&people, &Settings::default()).trials {
+        let conductance = &trial.measurements[0];
+        assert!(!conductance.flags.contains(&Flag::NonResponder));
+        assert_eq!(conductance.epoch.as_ref().unwrap().scores.responded, None);
+    }
 }

@@ -10,9 +10,10 @@ use frisson_formats::Source;
 use frisson_signal::ClockTime;
 use frisson_table::{Table, Text};
 
-pub const ARTIFACT_SHARE: &str = "The share of the worn time that is artifact";
+pub const ARTIFACT_SHARE: &str = "The share of the worn time that is flagged, repaired or not";
 pub const STATUS: &str = "`ok`, or any of `gap`, `repeated`, `off_skin`, `low`, `flat`, \
-                          `too_little_clean`, `no_verdict`, `no_movement` and `no_temperature`, joined by semicolons";
+                          `many_artifacts`, `noisy`, `too_little_clean`, `no_verdict`, \
+                          `no_movement` and `no_temperature`, joined by semicolons";
 
 /// How much of the measures a table shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,23 +52,23 @@ impl Measure {
 
 pub const MEASURES: [Measure; 15] = [
     Measure::basic("level_uS", "Mean tonic level", |m| m.level_us).scaling(),
-    Measure::basic("responses_per_min", "Responses per clean minute", |m| m.responses_per_min)
+    Measure::basic("responses_per_min", "Responses per measured minute; empty when noise hides those of the threshold's size for most of that time", |m| m.responses_per_min)
         .scaling(),
     Measure::basic("amplitude_uS", "Mean amplitude of the responses", |m| m.amplitude_us).scaling(),
     Measure::basic("rise_s", "Their mean rise time", |m| m.rise_s),
     Measure::basic("half_recovery_s", "Their mean half recovery time", |m| m.half_recovery_s),
     Measure::basic("area_uS_s", "Their mean area", |m| m.area_us_s).scaling(),
-    Measure::basic("raw_level_uS", "Mean conductance", |m| m.raw_level_us).scaling(),
+    Measure::basic("raw_level_uS", "Mean conductance, after any repair", |m| m.raw_level_us).scaling(),
     Measure::basic("slope_uS_per_min", "Least-squares slope of the tonic level", |m| {
         m.slope_us_per_min
     }),
-    Measure::basic("driver_uS_per_min", "Integral of the driver, per clean minute", |m| {
+    Measure::basic("driver_uS_per_min", "Integral of the driver, per measured minute", |m| {
         m.driver_per_min
     })
     .scaling(),
     Measure::basic(
         "trough_to_peak_per_min",
-        "Responses per clean minute, scored on the signal itself with no decomposition",
+        "Responses per measured minute, scored on the signal itself with no decomposition",
         |m| m.trough_to_peak_per_min,
     )
     .full()
@@ -77,21 +78,21 @@ pub const MEASURES: [Measure; 15] = [
         .scaling(),
     Measure::basic(
         "edasymp_uS2",
-        "EDASymp, the power from 0.045 to 0.25 Hz; it needs 64 s of unbroken clean time",
+        "EDASymp, the power from 0.045 to 0.25 Hz; it needs 64 s of unbroken measured time",
         |m| m.sympathetic_us2,
     )
     .full()
     .scaling(),
     Measure::basic("edasymp_share", "EDASymp over the total power", |m| m.sympathetic_share).full(),
-    Measure::basic("movement_mg", "Mean movement (ENMO) in clean time", |m| m.enmo_mg),
-    Measure::basic("temperature_C", "Mean skin temperature in clean time", |m| m.temperature_c),
+    Measure::basic("movement_mg", "Mean movement (ENMO) in measured time", |m| m.enmo_mg),
+    Measure::basic("temperature_C", "Mean skin temperature in measured time", |m| m.temperature_c),
 ];
 
 pub fn measures(table: Table, rows: &[Measures], detail: Detail) -> Table {
     let table = table.count(
         "responses",
-        "Responses that begin in clean time; this and the measures after it are empty when there \
-         is too little clean time",
+        "Responses that begin in measured time; this and the measures after it are empty when there \
+         is too little of it",
         rows.iter().map(|row| row.responses),
     );
     MEASURES.iter().filter(|measure| measure.detail <= detail).fold(table, |table, measure| {
@@ -111,24 +112,54 @@ pub fn clock(table: Table, times: impl Iterator<Item = Option<ClockTime>>) -> Ta
     table.text("time", "Its start by the clock, in ISO 8601, where known", times.map(text))
 }
 
-pub fn clean_time(table: Table, rows: impl Iterator<Item = Option<Seconds>> + Clone) -> Table {
-    let shares = rows.clone().map(|seconds| Some(seconds?.share(State::Clean)));
-    table.number("clean_s", "Usable time", rows.map(|seconds| Some(seconds?[State::Clean]))).number(
-        "clean_share",
-        "Its share of all the time; in a participant's `all` row, of the time that was recorded",
-        shares,
-    )
+pub fn measured_time(table: Table, rows: impl Iterator<Item = Option<Seconds>> + Clone) -> Table {
+    let each = |value: fn(Seconds) -> f64| rows.clone().map(move |seconds| seconds.map(value));
+    table
+        .number("clean_s", "Usable time in no flagged window", each(|it| it[State::Clean]))
+        .number(
+            "clean_share",
+            "Its share of all the time; in a participant's `all` row, of the time that was recorded",
+            each(|it| it.share(State::Clean)),
+        )
+        .number(
+            "repaired_s",
+            "The time in flagged windows that was recovered",
+            each(|it| it[State::Repaired]),
+        )
+        .number(
+            "measured_s",
+            "The time that the measures rest on: `clean_s` and `repaired_s`",
+            each(|it| it.measured()),
+        )
 }
 
 pub fn lost_time(table: Table, rows: impl Iterator<Item = Option<Seconds>> + Clone) -> Table {
-    let lost = |state: State| rows.clone().map(move |seconds| Some(seconds?[state]));
-    let totals = rows.clone().map(|seconds| Some(seconds?.total()));
+    let each = |value: fn(Seconds) -> f64| rows.clone().map(move |seconds| seconds.map(value));
     table
-        .number("duration_s", "All the time: the sum of `clean_s` and the next four", totals)
-        .number("gap_s", "Time with no signal", lost(State::Gap))
-        .number("off_skin_s", "Time when the device was not worn", lost(State::OffSkin))
-        .number("repeated_s", "Time that copies earlier data", lost(State::Repeated))
-        .number("artifact_s", "Time in artifacts", lost(State::Artifact))
+        .number(
+            "duration_s",
+            "All the time: the sum of `clean_s` and the next six",
+            each(|it| it.total()),
+        )
+        .number("gap_s", "Time with no signal", each(|it| it[State::Gap]))
+        .number("off_skin_s", "Time when the device was not worn", each(|it| it[State::OffSkin]))
+        .number("repeated_s", "Time that copies earlier data", each(|it| it[State::Repeated]))
+        .number("artifact_s", "Time in flagged windows, repaired or not", each(|it| it.flagged()))
+        .number(
+            "flat_s",
+            "Time when the sensor was frozen, saturated or at its floor",
+            each(|it| it[State::Flat]),
+        )
+        .number(
+            "poor_contact_s",
+            "Time in no flagged window that the contact made useless",
+            each(|it| it[State::PoorContact]),
+        )
+}
+
+pub fn noisy_time(table: Table, rows: impl Iterator<Item = Option<f64>>) -> Table {
+    let description = "The measured time in which noise hides responses of the threshold's size";
+    table.number("noisy_s", description, rows)
 }
 
 /// Adds the manifests' own columns, for rows that each draw on some recordings.

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use frisson_eda::state::State;
 use frisson_formats::Source;
 use frisson_report::text::{counted, listed};
 use frisson_signal::ClockTime;
@@ -38,8 +37,7 @@ fn copies(sources: &[Source], findings: &[Finding]) -> Option<String> {
     for (source, digest) in analysed(sources, findings) {
         // Sums over two signals never agree to the last bit, however the files were packed.
         let original = *originals.entry(format!("{:?}", digest.whole)).or_insert(source);
-        if participant(original) != participant(source) && digest.whole.seconds[State::Clean] > 0.0
-        {
+        if participant(original) != participant(source) && digest.whole.seconds.measured() > 0.0 {
             pairs.push(format!("{} (as {})", source.name, original.name));
         }
     }

@@ -14,10 +14,10 @@ use super::{
 };
 use crate::Error;
 
-/// Under one response in ten clean minutes marks a non-responder.
+/// Under one response in ten measured minutes marks a non-responder.
 pub(super) const FEWEST_RESPONSES_PER_MIN: f64 = 0.1;
-/// In less clean time than this, a responder too may well show nothing.
-const RESPONDER_CLEAN_S: f64 = 120.0;
+/// In less measured time than this, a responder too may well show nothing.
+const RESPONDER_MEASURED_S: f64 = 120.0;
 
 /// What a study came to.
 #[derive(Debug, Clone)]
@@ -61,7 +61,10 @@ impl Overview {
             total += &tally;
             *people.entry(whole.participant.clone()).or_default() += &tally;
         }
-        let measure = |row: Row| Measured { measures: row.tally(findings).measures(settings), row };
+        let measure = |row: Row| {
+            let tally = row.tally(findings);
+            Measured { measures: tally.measures(settings), noisy_s: tally.noisy_s, row }
+        };
         let rows: Vec<Measured> = plan.rows.into_iter().map(measure).collect();
         let failures = findings.iter().filter_map(|finding| finding.as_ref().err().cloned());
         let misfits = scheme.problems().iter().cloned().chain(plan.problems);
@@ -110,11 +113,11 @@ impl Overview {
     }
 }
 
-/// Whether a participant shows next to no responses; `None` with too little clean time to say.
+/// Whether a participant shows next to no responses; `None` where they could not have been seen.
 fn is_non_responder(whole: &Tally) -> Option<bool> {
-    let clean_s = whole.seconds[State::Clean];
-    let per_min = 60.0 * whole.responses() as f64 / clean_s;
-    (clean_s >= RESPONDER_CLEAN_S).then_some(per_min < FEWEST_RESPONSES_PER_MIN)
+    let measured_s = whole.seconds.measured();
+    let is_quiet = 60.0 * whole.responses() as f64 / measured_s < FEWEST_RESPONSES_PER_MIN;
+    (measured_s >= RESPONDER_MEASURED_S && !(is_quiet && whole.is_noisy())).then_some(is_quiet)
 }
 
 fn summary(
@@ -138,7 +141,8 @@ fn summary(
         .text("status", format!("`failed`, {}", columns::STATUS), digests().map(status));
     let table = columns::clock(table, digests().map(|digest| digest?.outline.start.clone()));
     let seconds = digests().map(|digest| digest.map(|digest| digest.whole.seconds));
-    let table = columns::lost_time(columns::clean_time(table, seconds.clone()), seconds)
+    let table = columns::lost_time(columns::measured_time(table, seconds.clone()), seconds);
+    let table = columns::noisy_time(table, digests().map(|digest| Some(digest?.whole.noisy_s)))
         .number("artifact_share", columns::ARTIFACT_SHARE, digests().map(|d| d?.artifact_share))
         .number(
             "quality",
@@ -164,16 +168,17 @@ fn exclusions(rows: &[Measured], sources: &[Source], people: &BTreeMap<String, T
     let table = Table::new("exclusions", "A participant and phase, as in `intervals`");
     let table = intervals::identify(table, rows, sources);
     let expected = rows.iter().map(|measured| Some(measured.row.expected()));
-    columns::lost_time(columns::clean_time(table, expected), seconds)
+    let table = columns::lost_time(columns::measured_time(table, expected), seconds);
+    columns::noisy_time(table, rows.iter().map(|measured| Some(measured.noisy_s)))
         .flag(
             "measured",
-            "Whether there was enough clean time for the measures",
-            rows.iter().map(|measured| measured.measures.responses.is_some()),
+            "Whether there was enough measured time for the measures",
+            rows.iter().map(|measured| measured.measures.level_us.is_some()),
         )
         .flag(
             "non_responder",
-            "Whether the participant has under one response in ten clean minutes, over all their \
-             recordings; empty with under two clean minutes",
+            "Whether the participant has under one response in ten measured minutes, over all \
+             their recordings; empty with under two such minutes, or where noise may hide them",
             rows.iter().map(|measured| is_non_responder(&people[&measured.row.participant])),
         )
 }
@@ -188,8 +193,15 @@ fn days(rows: &[Row]) -> Table {
              the manifest's `day`",
             rows.iter().map(|row| row.phase.clone()),
         )
-        .number("clean_h", "Usable hours", hours(State::Clean))
-        .number("artifact_h", "Hours in artifacts", hours(State::Artifact))
+        .number("clean_h", "Usable hours in no flagged window", hours(State::Clean))
+        .number(
+            "artifact_h",
+            "Hours in flagged windows",
+            rows.iter().map(|row| row.recorded.flagged() / 3600.0),
+        )
         .number("off_skin_h", "Hours when the device was not worn", hours(State::OffSkin))
         .number("repeated_h", "Hours that copy earlier data", hours(State::Repeated))
+        .number("flat_h", "Hours when the sensor was frozen or at a limit", hours(State::Flat))
+        .number("poor_contact_h", "Unflagged hours lost to poor contact", hours(State::PoorContact))
+        .number("repaired_h", "The part of `artifact_h` that was recovered", hours(State::Repaired))
 }

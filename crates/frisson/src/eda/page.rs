@@ -30,7 +30,7 @@ pub fn study(
         seconds: overview.total.seconds,
         counts_by_threshold: overview.total.counts_by_threshold,
         non_responders: overview.non_responders.clone(),
-        non_responder_rule: format!("under {FEWEST_RESPONSES_PER_MIN} responses a clean minute"),
+        non_responder_rule: format!("under {FEWEST_RESPONSES_PER_MIN} responses a measured minute"),
         notes: overview.notes.clone(),
         ..StudyPage::default()
     };
@@ -81,7 +81,7 @@ fn day(row: &Row) -> DayRow {
     DayRow { participant: row.participant.clone(), day: row.phase.clone(), seconds: row.recorded }
 }
 
-fn phase(Measured { row, measures }: &Measured) -> PhaseRow {
+fn phase(Measured { row, measures, .. }: &Measured) -> PhaseRow {
     PhaseRow {
         participant: row.participant.clone(),
         phase: row.phase.clone(),

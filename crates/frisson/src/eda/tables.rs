@@ -36,7 +36,7 @@ pub fn windows(windows: &[Window], start: Option<&ClockTime>) -> Table {
         )
         .text(
             "state",
-            "`clean`, or why the window is left out: `gap`, `repeated`, `off_skin` or `artifact`",
+            "Before any repair: `clean`, `gap`, `repeated`, `off_skin`, `flat` or `artifact`",
             windows().map(|window| <&str>::from(window.state)),
         )
         .flag(
@@ -69,7 +69,7 @@ pub fn quality(periods: &[Period], start: Option<&ClockTime>) -> Table {
             periods().map(|period| period.temperature_changing),
         )
         .text("status", columns::STATUS, periods().map(|period| Status::join(&period.status)));
-    let table = columns::clean_time(table, periods().map(|period| Some(period.seconds)));
+    let table = columns::measured_time(table, periods().map(|period| Some(period.seconds)));
     let measures: Vec<_> = periods().map(|period| period.measures).collect();
     let table = columns::measures(table, &measures, Detail::Basic);
     with_clock(table, start, periods().map(|period| period.span_s.start))
@@ -78,11 +78,22 @@ pub fn quality(periods: &[Period], start: Option<&ClockTime>) -> Table {
 /// A row for every response.
 pub fn responses(analysis: &Analysis) -> Table {
     let each = || analysis.responses.iter();
-    let table = scored_responses(&analysis.responses).flag(
-        "clean",
-        "Whether it rises in clean time and so enters the measures; always 1 by default",
-        each().map(|response| analysis.is_clean(response)),
-    );
+    let table = scored_responses(&analysis.responses)
+        .flag(
+            "clean",
+            "Whether it rises in measured time and so enters the measures; always 1 by default",
+            each().map(|response| analysis.is_measured(response)),
+        )
+        .number(
+            "probability",
+            "That it is a response; empty in the paper's recipe",
+            each().map(|response| response.probability),
+        )
+        .flag(
+            "repaired",
+            "Whether its rise touches a flagged window that was repaired",
+            each().map(|response| analysis.is_repaired(response)),
+        );
     with_clock(table, analysis.start.as_ref(), each().map(|response| response.onset_s))
 }
 
@@ -125,9 +136,13 @@ pub fn signal(analysis: &Analysis) -> Table {
     let verdict = |sample: usize| analysis.windows[sample / grid::WINDOW_SAMPLES].verdict;
     Table::new("signal", "A sample at 4 Hz")
         .number("time_s", "When it was taken", samples.clone().map(|n| grid::RATE.seconds(n)))
-        .number("eda_uS", "Skin conductance", analysis.eda.iter().copied())
-        .number("tonic_uS", "Its slow part; empty outside clean time", tonic.iter().copied())
-        .number("phasic_uS", "Its responses; empty outside clean time", phasic.iter().copied())
+        .number("eda_uS", "Skin conductance as recorded", analysis.eda.iter().copied())
+        .number("tonic_uS", "Its slow part; empty in time that is left out", tonic.iter().copied())
+        .number(
+            "phasic_uS",
+            "Its responses; empty in time that is left out",
+            phasic.iter().copied(),
+        )
         .number("driver", "The sudomotor drive behind them, in µS/s", driver.iter().copied())
         .flag(
             "artifact",
@@ -136,8 +151,19 @@ pub fn signal(analysis: &Analysis) -> Table {
         )
         .flag(
             "clean",
-            "Whether it enters the measures",
+            "Whether it enters the measures and is in no flagged window",
             analysis.states.iter().map(|state| *state == State::Clean),
+        )
+        .number(
+            "repaired_uS",
+            "The conductance that is measured; empty in time that is left out",
+            analysis.repaired.iter().copied(),
+        )
+        .text(
+            "state",
+            "`clean`, `repaired`, or why it is left out: `gap`, `repeated`, `off_skin`, `flat`, \
+             `artifact` or `poor_contact`",
+            analysis.states.iter().map(<&str>::from),
         )
 }
 

@@ -7,7 +7,7 @@ mod gather;
 mod reduce;
 mod tables;
 
-pub use frisson_eda::Recipe;
+pub use frisson_eda::{Artifacts, Recipe};
 use frisson_events::averages;
 pub use frisson_events::{Baseline, ChannelChoice, Error, Flag, Settings, Treatment};
 use frisson_report::{events::EventsPage, text::counted};

@@ -2,7 +2,6 @@ use frisson_eda::{
     Analysis, Settings, analyze,
     artifacts::{Model, Verdict},
     grid, paper,
-    state::State,
 };
 use frisson_formats::{Source, choose_eda};
 use frisson_signal::{Recording, Signal};
@@ -34,6 +33,8 @@ pub enum Trace {
     Raw,
     /// The same after the paper's low-pass filter.
     Filtered,
+    /// The conductance that is measured, after repair.
+    Repaired,
     /// The tonic part.
     Tonic,
     /// The phasic part.
@@ -70,8 +71,7 @@ impl Subject {
     /// The windows in which the device was worn.
     pub fn verdicts(&self) -> Verdicts {
         let windows = self.analysis.windows.iter().enumerate();
-        let worn =
-            windows.filter(|(_, window)| matches!(window.state, State::Clean | State::Artifact));
+        let worn = windows.filter(|(_, window)| window.state.is_worn());
         worn.map(|(number, window)| (number, window.verdict)).collect()
     }
 
@@ -86,11 +86,12 @@ impl Subject {
 
     /// A trace's values, with NaN for a gap; none if the recording lacks it.
     pub fn values(&self, trace: Trace) -> Result<Vec<f32>, Error> {
-        let Analysis { eda, parts, windows, temperature, .. } = &self.analysis;
+        let Analysis { eda, repaired, parts, windows, temperature, .. } = &self.analysis;
         let single = |values: &[f64]| values.iter().map(|&value| value as f32).collect();
         Ok(match trace {
             Trace::Raw => single(eda),
             Trace::Filtered => single(&paper::low_pass(eda)?),
+            Trace::Repaired => single(repaired),
             Trace::Tonic => single(&parts.tonic),
             Trace::Phasic => single(&parts.phasic),
             Trace::Probability => {

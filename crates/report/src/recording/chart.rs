@@ -15,6 +15,7 @@ const TONIC_STRIDE: usize = 4;
 pub struct Chart {
     timeline: Timeline,
     eda: PackedSeries,
+    repaired: PackedSeries,
     tonic: PackedSeries,
     phasic: PackedSeries,
     probability: Option<PackedSeries>,
@@ -48,6 +49,7 @@ impl Chart {
         Self {
             timeline: Timeline::of(analysis),
             eda: conductance(&analysis.eda, 1),
+            repaired: conductance(&analysis.repaired, 1),
             tonic: conductance(&tonic, TONIC_STRIDE),
             phasic: conductance(&analysis.parts.phasic, 1),
             probability: windows(|window| window.verdict?.probability, 0.01),

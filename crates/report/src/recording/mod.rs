@@ -45,7 +45,7 @@ pub fn recording_page(name: &str, analysis: &Analysis, study: Option<&str>) -> S
         .section("Notes", blocks::list(&notes))
         .section("Signal", signal(analysis, &overall))
         .block(html! { .columns {
-            section { h2 { "Measures from clean time" } (measures(&overall)) }
+            section { h2 { "Measures from usable time" } (measures(&overall)) }
             section { h2 { "Artifacts by kind" } (kinds(analysis)) }
         } })
         .section("Methods", methods::of_recording(&facts))
@@ -67,7 +67,7 @@ fn headline(overall: &Period) -> Markup {
     let clean = overall.seconds.share(State::Clean);
     blocks::headline(&[
         ("Recorded", text::duration(overall.seconds.total())),
-        ("Usable", text::duration(overall.seconds[State::Clean])),
+        ("Usable", text::duration(overall.seconds.measured())),
         ("Clean share", text::percent(clean)),
         ("Quality index", text::whole(overall.quality)),
         ("Tonic level", text::quantity(overall.measures.level_us, "µS")),
@@ -111,8 +111,8 @@ fn measures(overall: &Period) -> Markup {
         ("Mean skin temperature", text::quantity(measures.temperature_c, "°C")),
     ];
     html! {
-        @if measures.responses.is_none() {
-            p.muted { "Too little of the recording is clean to be measured." }
+        @if measures.level_us.is_none() {
+            p.muted { "Too little of the recording is usable to be measured." }
         } @else {
             table { @for (name, value) in rows { tr { td { (name) } td.number { (value) } } } }
         }

@@ -26,7 +26,7 @@ pub fn section(study: &StudyPage, figures: &mut Figures) -> Markup {
 }
 
 fn usable_hours(day: &DayRow) -> f64 {
-    day.seconds[State::Clean] / 3600.0
+    day.seconds.measured() / 3600.0
 }
 
 fn recorded_s(day: &DayRow) -> f64 {
@@ -58,7 +58,7 @@ fn drawing(study: &StudyPage) -> Markup {
                 text y="13" { (name) }
                 @for (index, day) in days.iter().enumerate() { (bar(day, x(index), per_second)) }
                 text x=(svg::PAGE_WIDTH) y="13" text-anchor="end" {
-                    (text::duration(days.iter().map(|day| day.seconds[State::Clean]).sum()))
+                    (text::duration(days.iter().map(|day| day.seconds.measured()).sum()))
                 }
             }
         }
@@ -68,7 +68,7 @@ fn drawing(study: &StudyPage) -> Markup {
 }
 
 fn bar(day: &DayRow, x: f64, per_second: f64) -> Markup {
-    let (usable_s, recorded_s) = (day.seconds[State::Clean], recorded_s(day));
+    let (usable_s, recorded_s) = (day.seconds.measured(), recorded_s(day));
     let label = if usable_s < 3600.0 {
         text::duration(usable_s)
     } else {

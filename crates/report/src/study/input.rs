@@ -28,12 +28,12 @@ pub struct StudyPage {
     pub phases: Vec<PhaseRow>,
     /// The time in each state over the whole study, with overlaps counted once.
     pub seconds: Seconds,
-    /// The responses in that clean time, at each of
+    /// The responses in the measured time, at each of
     /// [`frisson_eda::measures::COMMON_THRESHOLDS_US`].
     pub counts_by_threshold: [usize; 3],
     /// The participants who show next to no responses.
     pub non_responders: Vec<String>,
-    /// What makes one, to follow "with", such as "under 0.1 responses a clean minute".
+    /// What makes one, to follow "with", such as "under 0.1 responses a measured minute".
     pub non_responder_rule: String,
     /// Anything else that the reader should know, a sentence each.
     pub notes: Vec<String>,
@@ -58,7 +58,7 @@ pub struct RecordingRow {
     pub quality: Option<f64>,
     /// The mean tonic level.
     pub level_us: Option<f64>,
-    /// Responses per clean minute.
+    /// Responses per measured minute.
     pub responses_per_min: Option<f64>,
     /// The windows whose verdict a person's label changed.
     pub corrected_windows: usize,
@@ -93,7 +93,7 @@ pub struct PhaseRow {
     pub phase: String,
     /// The mean tonic level.
     pub level_us: Option<f64>,
-    /// Responses per clean minute.
+    /// Responses per measured minute.
     pub responses_per_min: Option<f64>,
 }
 

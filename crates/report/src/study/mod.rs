@@ -72,7 +72,7 @@ fn headline(study: &StudyPage) -> Markup {
         ("Recordings analysed", format!("{analysed}{of_all}")),
         ("Participants", study.participants().to_string()),
         ("Recorded", text::duration(study.seconds.total())),
-        ("Usable", text::duration(study.seconds[State::Clean])),
+        ("Usable", text::duration(study.seconds.measured())),
         ("Clean share", text::percent(study.seconds.share(State::Clean))),
     ])
 }
@@ -89,16 +89,16 @@ fn responses(study: &StudyPage, figures: &mut Figures) -> Markup {
     let bars =
         Figure::new(study.figure_title("Responses by threshold"), x, Axis::linear("Responses"))
             .bars("Responses", study.counts_by_threshold.map(|count| count as f64));
-    let clean_min = study.seconds[State::Clean] / 60.0;
+    let usable_min = study.seconds.measured() / 60.0;
     let account = html! { div {
         p {
             "How many responses there are depends on how small a one counts. This analysis counts \
              from " strong { (study.settings.threshold_us) " µS" } "; " code { "--threshold" } " sets another."
         }
         table {
-            thead { tr { th { "Threshold" } th.number { "Responses" } th.number { "Per clean minute" } } }
+            thead { tr { th { "Threshold" } th.number { "Responses" } th.number { "Per measured minute" } } }
             tbody { @for (threshold, count) in thresholds.iter().zip(study.counts_by_threshold) { tr {
-                td { (threshold) } td.number { (count) } td.number { (text::number(count as f64 / clean_min)) }
+                td { (threshold) } td.number { (count) } td.number { (text::number(count as f64 / usable_min)) }
             } } }
         }
         @if !study.non_responders.is_empty() {
@@ -107,7 +107,7 @@ fn responses(study: &StudyPage, figures: &mut Figures) -> Markup {
         }
     } };
     blocks::side_by_side([
-        figures.show("responses-by-threshold.svg", bars, "Clean time only."),
+        figures.show("responses-by-threshold.svg", bars, "Usable time only."),
         account,
     ])
 }

@@ -28,7 +28,7 @@ pub fn section(study: &StudyPage, figures: &mut Figures) -> Markup {
     let columns = Columns::of(&study.phases);
     let measures: [(_, _, _, Measure); 2] = [
         ("level-by-phase.svg", "Tonic level", "µS", |row| row.level_us),
-        ("rate-by-phase.svg", "Response rate", "Responses a clean minute", |row| {
+        ("rate-by-phase.svg", "Response rate", "Responses a measured minute", |row| {
             row.responses_per_min
         }),
     ];

@@ -42,7 +42,7 @@ fn the_methods_follow_the_settings() {
     assert!(!page.contains("0.6 Hz") && !page.contains("Boucsein"));
 
     let published = recording_page("", &analysed(&plan, &Settings::of(Recipe::Paper), &[]), None);
-    assert!(published.contains("0.6 Hz") && !published.contains("noise floor"));
+    assert!(published.contains("0.6 Hz") && !published.contains("network"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ import { follow } from "./follow";
 
 const KEY = [
   ["artifact", "Artifact"],
+  ["flat", "Frozen"],
   ["off-skin", "Off the skin"],
   ["gap", "No signal"],
 ] as const;

@@ -11,6 +11,7 @@ import { type Packed, type PackedSeries, unpack, unpackSeries } from "./unpack";
 export interface Chart {
   timeline: Timeline;
   eda: PackedSeries;
+  repaired: PackedSeries;
   tonic: PackedSeries;
   phasic: PackedSeries;
   probability: PackedSeries | null;
@@ -37,26 +38,29 @@ export function rows(chart: Chart, clock: Clock): Row[] {
   const under = (frame: Frame) => shadeExclusions(frame, excluded);
   const panel = (size: string, options: Omit<PanelOptions, "clock">) =>
     new Panel(size, { clock, under, ...options });
-  const [eda, tonic, phasic] = [
+  const [eda, repaired, tonic, phasic] = [
     unpackSeries(chart.eda),
+    unpackSeries(chart.repaired),
     unpackSeries(chart.tonic),
     unpackSeries(chart.phasic),
   ];
+  const changed = repaired.apartFrom(eda);
   const probability = chart.probability && unpackSeries(chart.probability);
   const [peaks, amplitudes] = [unpack(chart.peaks_s), unpack(chart.amplitudes_us)];
   const ticks = peaks.map((peak): Span => [peak - 0.2, peak + 0.2]);
 
   const conductance: Row = {
-    title: [heading("Skin conductance", "µS"), entry("tonic", "tonic level")],
+    title: [heading("Skin conductance", "µS"), entry("trace", "as recorded"), entry("repaired-trace", "where repaired"), entry("tonic", "tonic level")],
     panel: panel("tall", {
       lines: () => [
         { series: tonic, colour: "tonic", width: 1.5 },
         { series: eda, colour: "trace", width: 1.2 },
+        { series: changed, colour: "repaired-trace", width: 1.2 },
       ],
       range: atLeast(0.2),
       timeAxis: true,
       over(frame) {
-        markResponses(frame, peaks, eda);
+        markResponses(frame, peaks, repaired, eda);
         drawTags(frame, events);
       },
     }),
@@ -64,6 +68,7 @@ export function rows(chart: Chart, clock: Clock): Row[] {
       joined(
         clock.label(time),
         reading(eda, time, 3, "µS"),
+        reading(changed, time, 3, "µS repaired"),
         exclusionAt(excluded, time)?.name.toLowerCase() ?? "clean",
         probability && reading(probability, time, 2, "artifact probability"),
       ),
@@ -121,13 +126,13 @@ function quality({ periods, period_s, timeline }: Chart, clock: Clock): Row {
 }
 
 /** Dots on the peaks, unless they would crowd. */
-function markResponses(frame: Frame, peaks: number[], eda: Series): void {
+function markResponses(frame: Frame, peaks: number[], repaired: Series, eda: Series): void {
   const shown = peaks.slice(...frame.span.map((edge) => firstWhere(peaks, (peak) => peak > edge)));
   if (shown.length * LEAST_DOT_SPACING > frame.width) return;
   const context = frame.pen("response");
   for (const peak of shown) {
     context.beginPath();
-    context.arc(frame.x(peak), frame.y(eda.at(peak)), 3, 0, 2 * Math.PI);
+    context.arc(frame.x(peak), frame.y(repaired.at(peak) || eda.at(peak)), 3, 0, 2 * Math.PI);
     context.fill();
   }
 }

@@ -1,4 +1,4 @@
-import type { SeriesName } from "./api";
+import { type SeriesName, TELLING } from "./api";
 import type { Desk } from "./desk";
 import { GUIDELINES } from "./kinds";
 import { WINDOW_S } from "./marks";
@@ -33,7 +33,7 @@ function move(keys: string, name: string, run: Command["run"]): Command {
 }
 
 function trace(key: string, name: string, series: SeriesName, colour: string): Command {
-  const sighted = series === "tonic" || series === "phasic";
+  const sighted = TELLING.includes(series);
   return command(key, name, (desk) => desk.toggle(series), { trace: series, colour, sighted });
 }
 
@@ -89,6 +89,7 @@ export const COMMANDS = {
   Traces: [
     trace("R", "Raw", "raw", "trace"),
     trace("F", "Filtered", "filtered", "response"),
+    trace("E", "Repaired", "repaired", "repaired-trace"),
     trace("T", "Tonic", "tonic", "tonic"),
     trace("H", "Phasic", "phasic", "phasic"),
   ],

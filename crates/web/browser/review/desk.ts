@@ -1,7 +1,7 @@
 import { Clock } from "../shared/clock";
 import { json, messageOf } from "../shared/server";
 import { clamp, firstWhere, type Span, Viewport } from "../shared/span";
-import { type Recording, type SeriesName, SETTLED } from "./api";
+import { type Recording, type SeriesName, SETTLED, TELLING } from "./api";
 import { count } from "./format";
 import { Labels } from "./labels";
 import { type Edit, type Label, type Mark, spanOf, WINDOW_S, within, without } from "./marks";
@@ -25,7 +25,7 @@ export class Desk {
   readonly clock: Clock;
   readonly context: Viewport;
   readonly detail: Viewport;
-  readonly traces = new Set<SeriesName>(["raw"]);
+  readonly traces = new Set<SeriesName>(["raw", "repaired"]);
   selection: Span = [0, WINDOW_S];
   order: Order = "time";
   /** What the last action came to, where that is not plain to see. */
@@ -50,7 +50,7 @@ export class Desk {
     const recording = await json<Recording>(`recordings/${id}`, {}, { signal });
     const signals = new Signals(id, recording.series);
     const labels = new Labels(id, session.outbox);
-    const loading = signals.load("raw", "probability", "acceleration", "temperature");
+    const loading = signals.load("raw", "repaired", "probability", "acceleration", "temperature");
     await Promise.all([labels.refresh(), loading]);
     signal.throwIfAborted();
     return new Desk(session, recording, signals, labels);
@@ -193,10 +193,8 @@ export class Desk {
     );
   }
 
-  /** The parts have gaps at the model's artifacts, so a blind rater sees neither. */
   shows(trace: SeriesName): boolean {
-    const telling = trace === "tonic" || trace === "phasic";
-    return this.traces.has(trace) && !(telling && this.session.blind);
+    return this.traces.has(trace) && !(this.session.blind && TELLING.includes(trace));
   }
 
   private showEdit(edit: Edit | undefined, otherwise: string): void {

@@ -6,6 +6,8 @@ import { type Label, LABELS, type Mark, reach, WINDOW_S } from "./marks";
 
 export const LANE_HEIGHT = 15;
 const SCALE_BARS_US = [0.1, 1, 10];
+/** The states that are the models' opinion, which a label overrides. */
+const MODELS_OWN = ["repaired", "artifact", "poor_contact"];
 const LEAST_BAR_PIXELS = 4;
 const LEAST_WINDOW_PIXELS = 24;
 
@@ -43,7 +45,7 @@ export function paintUnusable(frame: Frame, desk: Desk): void {
   const { excluded } = desk.recording.timeline;
   shadeExclusions(
     frame,
-    excluded.filter(({ state }) => state !== "artifact"),
+    excluded.filter(({ state }) => !MODELS_OWN.includes(state)),
   );
 }
 

@@ -27,5 +27,10 @@ export class Signals {
       this.loaded.set(name, new Series(new Float32Array(bytes), first_s, step_s));
     });
     await Promise.all(loads);
+    // The repaired trace lies over the raw one, and would hide it where nothing was repaired.
+    const [raw, repaired] = [this.get("raw"), this.get("repaired")];
+    if (raw && repaired && wanted.some(({ name }) => name === "repaired")) {
+      this.loaded.set("repaired", repaired.apartFrom(raw));
+    }
   }
 }

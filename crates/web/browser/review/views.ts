@@ -19,11 +19,12 @@ import {
 /** A dragged span ends on a sample. */
 const SAMPLE_S = 0.25;
 
-/** Each trace and its colour. The raw one comes last, and so lies on top. */
+/** Each trace and its colour. Later ones lie on top. */
 const TRACES = [
   ["tonic", "tonic"],
   ["filtered", "response"],
   ["raw", "trace"],
+  ["repaired", "repaired-trace"],
 ] as const;
 
 /** Panels over one span of time, with a part of it highlighted. */

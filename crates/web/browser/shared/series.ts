@@ -21,6 +21,14 @@ export class Series {
     return this.values[Math.round((time - this.first) / this.step)] ?? NaN;
   }
 
+  /** The values that differ from those of a like series, and their neighbours to join them on. */
+  apartFrom(other: Series): Series {
+    const differs = (at: number) => Math.abs((this.values[at] ?? NaN) - (other.values[at] ?? NaN)) > 0;
+    const apart = (value: number, at: number) =>
+      differs(at - 1) || differs(at) || differs(at + 1) ? value : NaN;
+    return new Series(this.values.map(apart), this.first, this.step);
+  }
+
   /** What to draw for a span: every value or, where they are dense, each column's extremes. */
   points([start, end]: Span, columns: number): Points {
     const perColumn = (end - start) / this.step / columns;

@@ -11,7 +11,7 @@ export interface Timeline {
 }
 
 export interface Exclusion {
-  state: "artifact" | "off_skin" | "repeated" | "gap";
+  state: "repaired" | "artifact" | "poor_contact" | "flat" | "off_skin" | "repeated" | "gap";
   name: string;
   spans: Span[];
 }

@@ -53,7 +53,7 @@ fn measure(analysis: &Analysis, span_s: &Range<f64>) -> Measures {
     let eda = clean.map(|index| analysis.eda[index]);
     let from = |time_s: f64| analysis.responses.partition_point(|one| one.onset_s < time_s);
     let responses = analysis.responses[from(span_s.start)..from(span_s.end)].iter();
-    let responses: Vec<&Response> = responses.filter(|one| analysis.is_clean(one)).collect();
+    let responses: Vec<&Response> = responses.filter(|one| analysis.is_measured(one)).collect();
     let mean =
         |of: fn(&Response) -> Option<f64>| stats::mean(responses.iter().filter_map(|one| of(one)));
     let extremes = eda.clone().reduce(f64::max).zip(eda.clone().reduce(f64::min));

@@ -6,7 +6,7 @@ mod tables;
 use std::path::Path;
 
 use frisson_eda::{
-    Recipe, Settings, analyze,
+    Artifacts, Recipe, Settings, analyze,
     artifacts::{Model, Truth},
     quality::Period,
 };
@@ -44,7 +44,7 @@ pub fn impact(
     options: &ReadOptions,
     progress: &dyn Progress,
 ) -> Result<Results, Error> {
-    let settings = &Settings::of(chosen.recipe);
+    let settings = &Settings { artifacts: Artifacts::Exclude, ..Settings::of(chosen.recipe) };
     let model = chosen.model.as_ref().unwrap_or_else(|| Model::for_recipe(chosen.recipe));
     let found = find_sources(recordings, options)?;
     let labels =

@@ -20,12 +20,13 @@ pub const PARTICIPANT: &str = "The manifest's `participant`, or else the recordi
 pub struct Measured {
     pub row: Row,
     pub measures: Measures,
+    pub noisy_s: f64,
 }
 
 pub fn table(rows: &[Measured], sources: &[Source], options: &IntervalOptions) -> Table {
     let table = identify(Table::new("intervals", "A participant and phase"), rows, sources);
     let table =
-        columns::clean_time(table, rows.iter().map(|measured| Some(measured.row.expected())));
+        columns::measured_time(table, rows.iter().map(|measured| Some(measured.row.expected())));
     let measures: Vec<Measures> = rows.iter().map(|measured| measured.measures).collect();
     let table = columns::measures(table, &measures, Detail::Full);
     let table = columns::clock(table, rows.iter().map(|measured| measured.row.time.clone()));

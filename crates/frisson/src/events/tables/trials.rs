@@ -44,12 +44,12 @@ pub fn trials(study: &Study, left_out: &[(&Trial, Option<usize>, Reason)]) -> Ta
     let scores =
         || cells.iter().map(|cell| cell.epoch().map(|epoch| epoch.scores).unwrap_or_default());
     let response = |part: fn(Response) -> Option<f64>| scores().map(move |it| part(it.response?));
-    let flagged = |flag| {
+    let flagged = |any_of: &'static [Flag]| {
         cells.iter().map(move |cell| {
             let is_screened = study.channels()[cell.channel].treatment
                 == Some(Treatment::Conductance)
                 && cell.measurement.epoch != Err(Reason::MissingChannel);
-            is_screened.then(|| cell.measurement.flags.contains(&flag))
+            is_screened.then(|| cell.measurement.flags.iter().any(|flag| any_of.contains(flag)))
         })
     };
     let mut table = Cell::table("trials", "One channel of one trial", study, &cells)
@@ -59,16 +59,21 @@ pub fn trials(study: &Study, left_out: &[(&Trial, Option<usize>, Reason)]) -> Ta
             "Why it is not",
             reasons.map(|it| it.map(Reason::to_string).unwrap_or_default()),
         )
-        .flag("artifact", "Whether the detector flagged its conductance", flagged(Flag::Artifact))
+        .flag(
+            "artifact",
+            "Whether the detector flagged its conductance",
+            flagged(&[Flag::Artifact, Flag::Repaired]),
+        )
+        .flag("repaired", "Whether any of what it flagged was repaired", flagged(&[Flag::Repaired]))
         .flag(
             "loose_sensor",
             "Whether the electrodes read almost nothing",
-            flagged(Flag::LooseSensor),
+            flagged(&[Flag::LooseSensor]),
         )
         .flag(
             "non_responder",
             "Whether its participant never responds",
-            flagged(Flag::NonResponder),
+            flagged(&[Flag::NonResponder]),
         )
         .number(
             "baseline",
@@ -81,7 +86,7 @@ pub fn trials(study: &Study, left_out: &[(&Trial, Option<usize>, Reason)]) -> Ta
     let table = table
         .flag(
             "responded",
-            "Whether a response began in the latency window",
+            "Whether a response began in the latency window; empty where none could have been seen",
             scores().map(|it| it.responded),
         )
         .number("rise_s", "From the response's onset to its peak", response(|it| Some(it.rise_s)))

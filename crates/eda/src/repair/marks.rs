@@ -1,0 +1,37 @@
+//! From the network's marks to the places of responses.
+
+use std::ops::Range;
+
+use super::{Reading, VISIBLE_STEPS, network::sigmoid, noise_us};
+use crate::responses::Candidate;
+
+/// The samples to each side that a mark covers, and its area: a bell of 1.5 samples.
+const MARK_REACH: usize = 4;
+const MARK_AREA: f32 = 3.76;
+/// No mark that is lower than this, in log-odds, has half of that area.
+const LOWEST_MARK: f32 = -1.4;
+/// The samples to each side of a mark that its rise lies in.
+const RISE_REACH: usize = 10;
+
+/// The marks that are more likely than not, and that show through the noise around them.
+pub fn candidates(eda: &[f64], readings: &[Reading]) -> Vec<Candidate> {
+    let near = |sample: usize, reach: usize| -> Range<usize> {
+        sample.saturating_sub(reach)..readings.len().min(sample + reach + 1)
+    };
+    let is_top = |&sample: &usize| {
+        let height = readings[sample].response;
+        height > LOWEST_MARK
+            && readings[near(sample, MARK_REACH - 1)].iter().all(|it| it.response <= height)
+    };
+    let candidate = |steepest: usize| {
+        // Doubt about a response's time lowers its mark and widens it, but leaves its area.
+        let marks = readings[near(steepest, MARK_REACH)].iter().map(|it| sigmoid(it.response));
+        let probability = f64::from(marks.sum::<f32>() / MARK_AREA).min(1.0);
+        let rise = near(steepest, RISE_REACH);
+        let gain: f32 = readings[rise.clone()].iter().map(|it| it.sweat_step.max(0.0)).sum();
+        let sweat_us = f64::from(gain) * eda[steepest];
+        let counts = probability > 0.5 && sweat_us > VISIBLE_STEPS * noise_us(eda, readings, rise);
+        counts.then_some(Candidate { steepest, probability, sweat_us })
+    };
+    (0..readings.len()).filter(is_top).filter_map(candidate).collect()
+}

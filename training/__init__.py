@@ -1,0 +1,1 @@
+"""The programs that train the models which are built into frisson."""

@@ -1,0 +1,1 @@
+"""Trains the network that separates sweat from contact. See docs/repair.md."""
