@@ -100,7 +100,7 @@ def test_each_step_alone_agrees_with_the_whole():
     assert_same(eda.artifacts(SAMPLES, **ARRAY), whole.windows)
     assert_same(eda.features(SAMPLES, **ARRAY), whole.features)
     assert_same(eda.quality(SAMPLES, **ARRAY), whole.quality)
-    parts = eda.decompose(whole.signal.eda_uS.where(whole.signal.clean == 1), rate=4)
+    parts = eda.decompose(whole.signal.repaired_uS, rate=4)
     np.testing.assert_array_equal(parts.tonic, whole.signal.tonic_uS)
 
 
@@ -169,14 +169,15 @@ def test_a_result_draws_displays_and_saves(tmp_path):
     figure = result.plot()
     figure.savefig(tmp_path / "figure.png")
     legend = [text.get_text() for text in figure.axes[0].get_legend().get_texts()]
-    assert legend == ["conductance", "tonic", "response", "artifact", "gap"]
+    assert legend[:5] == ["conductance", "after repair", "tonic", "response", "repaired"]
+    assert legend[-1] == "gap"
     assert "&lt;b&gt;" in result._repr_html_()
     result.report(tmp_path / "report.html")
     assert "&lt;b&gt;" in (tmp_path / "report.html").read_text()
 
 
 def test_neurokit_names_mark_the_same_responses():
-    result = eda.analyze(SAMPLES, **ARRAY)
+    result = eda.analyze(SAMPLES, artifacts="exclude", **ARRAY)
     signals, info = result.to_neurokit()
     assert list(np.flatnonzero(signals.SCR_Peaks)) == list(info["SCR_Peaks"])
     assert list(signals.SCR_Amplitude[info["SCR_Peaks"]]) == list(result.responses.amplitude_uS)

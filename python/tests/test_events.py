@@ -176,7 +176,7 @@ def test_a_raters_label_leaves_a_trial_out(study):
     found = frisson.events.analyze(study, **rated(study), labels=pd.DataFrame([label]))
     lost = found.trials.query("included == 0")[["recording", "onset_s", "channel", "reason"]]
     assert lost.to_numpy().tolist() == [["p1.csv", 10, "eda", "artifact"]]
-    assert "detected artifact were left out (n = 1)" in found.html
+    assert "unrepaired artifact were left out (n = 1)" in found.html
 
 
 def test_results_pickle_and_then_save_the_same_files(study, tmp_path):

@@ -7,7 +7,7 @@ import frisson
 from frisson import eda
 
 START = pd.Timestamp("2024-05-01 09:00", tz="UTC")
-LOST = ["gap_s", "off_skin_s", "repeated_s", "artifact_s"]
+LOST = ["gap_s", "off_skin_s", "repeated_s", "artifact_s", "flat_s", "poor_contact_s"]
 PHASES = [
     eda.Phase("rest", 1800, level_us=2, responses_per_min=2),
     eda.Phase("stress", 1800, level_us=4, responses_per_min=6),
@@ -118,21 +118,26 @@ def test_real_phases_agree_with_pandas(command, data, tmp_path):
         assert (row.start_s, row.end_s) == pytest.approx(bounds, abs=1e-3)
         folder = next(folder for folder in folders if folder.name == row.recording)
         samples = pd.read_csv(out / row.recording / "signal.csv")
-        samples["raw"] = pd.read_csv(folder / "EDA.csv", skiprows=2, header=None)[0]
-        clean = within(samples, "time_s", row).query("clean == 1")
+        raw = pd.read_csv(folder / "EDA.csv", skiprows=2, header=None)[0]
+        assert (samples.eda_uS - raw).abs().max() < 1e-6
+        own = within(samples, "time_s", row)
+        measured = own.dropna(subset="repaired_uS")
         responses = within(pd.read_csv(out / row.recording / "responses.csv"), "onset_s", row)
-        assert row.clean_s == pytest.approx(len(clean) / 4, abs=0.25)
+        assert row.clean_s == pytest.approx(own.clean.sum() / 4, abs=0.5)
+        assert row.measured_s == pytest.approx(len(measured) / 4, abs=0.5)
         if np.isnan(row.level_uS):
-            assert row.clean_s < 10 or row.clean_share < 0.2
+            assert row.measured_s < max(10, 0.2 * len(own) / 4)
             continue
         expected = {
-            "raw_level_uS": clean.raw.mean(),
-            "level_uS": clean.tonic_uS.mean(),
-            "slope_uS_per_min": 60 * np.polyfit(clean.time_s, clean.tonic_uS, 1)[0],
-            "driver_uS_per_min": 60 * clean.driver.mean(),
-            "responses_per_min": 60 * len(responses) / row.clean_s,
+            "raw_level_uS": measured.repaired_uS.mean(),
+            "level_uS": measured.tonic_uS.mean(),
+            "slope_uS_per_min": 60 * np.polyfit(measured.time_s, measured.tonic_uS, 1)[0],
+            "driver_uS_per_min": 60 * measured.driver.mean(),
+            "responses_per_min": 60 * len(responses) / row.measured_s,
             **responses[["amplitude_uS", "rise_s", "half_recovery_s", "area_uS_s"]].mean(),
         }
+        if 2 * exclusions.noisy_s[row.Index] > row.measured_s:
+            expected["responses_per_min"] = np.nan
         found = {name: getattr(row, name) for name in expected}
         assert found == pytest.approx(expected, rel=1e-6, nan_ok=True)
 

@@ -45,11 +45,11 @@ def save(layers: list[network.Layer], out: Path | None) -> None:
 
 
 def _reference(layers: list[network.Layer]) -> dict[str, list[float]]:
-    """What this implementation makes of a simulated response, dip and loss of contact."""
+    """What this implementation makes of a simulated response, dip and flutter."""
     time_s = np.arange(120) / recordings.RATE_HZ
     since_s = (time_s - 5).clip(0)
     eda = 2 + np.exp(-since_s / 4) - np.exp(-since_s) + 0.002 * np.sin(time_s**2)
-    eda *= np.select([abs(time_s - 14) < 1, abs(time_s - 24) < 2], [0.8, 0.02], 1)
+    eda *= np.select([abs(time_s - 14) < 1, time_s > 21], [0.8, np.exp(np.sin(time_s**3))], 1)
     padded = np.pad(eda, (network.BEHIND, network.AHEAD), constant_values=np.nan)
     outputs = network.apply(layers, jnp.asarray(padded[None], jnp.float32))
     return {"eda": _short(eda)} | {name: _short(it) for name, it in outputs._asdict().items()}

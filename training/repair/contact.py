@@ -10,6 +10,7 @@ DRY_US = (0.06, 0.35)
 """A wrist at these levels is worn and hardly sweats, so what moves its signal is contact."""
 SHAKEN = 0.012
 """The mean bend in the logarithm from which movement outweighs sweat."""
+MOVEMENTS = {"pulse": 0.44, "step": 0.1, "rebound": 0.12, "settling": 0.18, "shaking": 0.16}
 OPEN_CIRCUIT_US = 0.01
 TIME_S = np.arange(PIECE) / RATE_HZ
 RINGING_S = np.linspace(-1.5, 1.5, 193)
@@ -94,13 +95,17 @@ def _movements(rng: np.random.Generator, responses_s: Floats) -> Floats:
     softness_s = log_uniform(rng, 0.025, 0.4)
     starts_s = rng.uniform(0, TIME_S[-1], rng.integers(1, 14))
     # A movement often evokes a response, which then rises while the contact is still disturbed.
-    evoked_s = rng.permutation(responses_s)[: rng.choice([0, rng.integers(1, 8)])]
+    evoked_s = rng.permutation(responses_s)[: rng.choice([0, int(rng.integers(1, 8))])]
     for start_s in [*starts_s, *(evoked_s - rng.uniform(0, 4, len(evoked_s)))]:
         size = min(typical * rng.lognormal(0, 1), 0.9) * rng.choice([-1, 1], p=[0.65, 0.35])
         begun = _edge(rng, start_s, softness_s)
-        kind = rng.choice(["pulse", "step", "settling", "shaking"], p=[0.5, 0.12, 0.2, 0.18])
+        kind = rng.choice(list(MOVEMENTS), p=list(MOVEMENTS.values()))
         if kind == "step":
             event = begun
+        elif kind == "rebound":
+            # Contact that is lost at once and comes back gently looks most like a response.
+            size, back_s = -abs(size), start_s + rng.uniform(2, 14)
+            event = begun * (1 - _edge(rng, back_s, log_uniform(rng, 0.4, 1.3)))
         elif kind == "settling":
             event = begun * np.exp(-(TIME_S - start_s).clip(0) / log_uniform(rng, 0.4, 12))
         else:
@@ -120,5 +125,7 @@ def _losses(rng: np.random.Generator) -> Floats:
     start_s = rng.uniform(0, TIME_S[-1])
     lost = _edge(rng, start_s, 0.1) * (1 - _edge(rng, start_s + log_uniform(rng, 1, 50), 0.1))
     flutter = log_uniform(rng, 0.03, 1.5) * wander(rng, log_uniform(rng, 0.2, 4))
-    depth = rng.choice([0, log_uniform(rng, 0.3, 6), -log_uniform(rng, 0.3, 3)], p=[0.35, 0.55, 0.1])
+    depth = rng.choice(
+        [0, log_uniform(rng, 0.3, 6), -log_uniform(rng, 0.3, 3)], p=[0.35, 0.55, 0.1]
+    )
     return np.asarray(lost * (flutter - depth))

@@ -26,7 +26,9 @@ def fit(
     examples: Examples, steps: int, rng: np.random.Generator, report: Callable[[int, Array], None]
 ) -> list[Layer]:
     rate = optax.warmup_cosine_decay_schedule(0, LEARNING_RATE, steps // 30, steps)
-    optimiser = optax.chain(optax.clip_by_global_norm(1), optax.contrib.muon(rate, weight_decay=0.02))
+    optimiser = optax.chain(
+        optax.clip_by_global_norm(1), optax.contrib.muon(rate, weight_decay=0.02)
+    )
 
     @jax.jit
     def step(

@@ -8,12 +8,12 @@ import numpy as np
 from jax import Array
 
 STRIDE = 2
-"""Samples to a row. The layers work on rows, at 2 Hz."""
+"""Samples to a tick. The layers work on ticks, at 2 Hz."""
 CHANNELS = 24
 FEATURES = 6
 OUTPUTS = 5
 TAPS = [[-1, 0, 1], [-1, 0, 1], [-2, 0, 2], [-4, 0, 4], [-8, 0, 8], [-40, -20, 0], [-1, 0, 1], [0]]
-"""The rows that each layer reads, from the one that it writes. They are evenly spaced."""
+"""The ticks that each layer reads, from the one that it writes. They are evenly spaced."""
 BEHIND = -STRIDE * sum(taps[0] for taps in TAPS)
 AHEAD = STRIDE * sum(taps[-1] for taps in TAPS)
 LAG = 8
@@ -65,18 +65,18 @@ def features(recorded: Array) -> Array:
 
 
 def apply(layers: list[Layer], recorded: Array) -> Outputs:
-    rows = features(recorded).reshape(len(recorded), -1, STRIDE * FEATURES)
+    ticks = features(recorded).reshape(len(recorded), -1, STRIDE * FEATURES)
     for index, (taps, (weights, biases)) in enumerate(zip(TAPS, layers, strict=True)):
         kernel = weights.reshape(len(taps), -1, len(biases))
         spacing = [taps[1] - taps[0] if len(taps) > 1 else 1]
-        active = rows if index == 0 else jax.nn.relu(rows)
+        active = ticks if index == 0 else jax.nn.relu(ticks)
         sums = biases + jax.lax.conv_general_dilated(
             active, kernel, [1], "VALID", None, spacing, ("NWC", "WIO", "NWC")
         )
-        is_residual = sums.shape[-1] == rows.shape[-1]
-        rows = sums + rows[:, -taps[0] :][:, : sums.shape[1]] if is_residual else sums
+        is_residual = sums.shape[-1] == ticks.shape[-1]
+        ticks = sums + ticks[:, -taps[0] :][:, : sums.shape[1]] if is_residual else sums
     response, disturbed, doubt, guess, lost = jnp.moveaxis(
-        rows.reshape(len(recorded), -1, OUTPUTS), -1, 0
+        ticks.reshape(len(recorded), -1, OUTPUTS), -1, 0
     )
     steps = relative_steps(recorded)[:, BEHIND:-AHEAD]
     guess = 0.003 * guess * (1 + jnp.abs(guess))

@@ -61,4 +61,6 @@ def _hand(data: Path, name: str, side: str) -> Floats:
 
 def _slowed(values: "pd.Series[float]", rate_hz: int) -> Floats:
     centred = values.to_numpy() - values.mean()
-    return np.asarray(signal.resample_poly(centred, RATE_HZ, rate_hz, padtype="line") + values.mean())
+    return np.asarray(
+        signal.resample_poly(centred, RATE_HZ, rate_hz, padtype="line") + values.mean()
+    )

@@ -19,7 +19,7 @@ class Sweat:
         self.fingers = [piece for finger in recordings.fingers for piece in _undisturbed(finger)]
 
     def draw(self, rng: np.random.Generator, level_us: float, calm_share: float = 0.12) -> Floats:
-        """Conductance in µS whose lowest value is near a level. A share of draws has no response."""
+        """Conductance in µS whose lowest value is near a level. Some draws have no response."""
         size_us = float(np.clip(level_us * log_uniform(rng, 0.008, 0.4), 0.015, 5))
         if rng.random() < 0.07:
             size_us = min(level_us * log_uniform(rng, 0.4, 8), 10)
@@ -73,8 +73,10 @@ def _simulated(rng: np.random.Generator) -> Floats:
     time_s = np.arange(length) / rate_hz
     rise_s, decay_s = log_uniform(rng, 0.25, 1.8), log_uniform(rng, 1.0, 9.0)
     decay_s = max(decay_s, 1.3 * rise_s)
-    slow_share = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 1)], p=[0.45, 0.45, 0.1])
-    recovery = (1 - slow_share) * np.exp(-time_s / decay_s) + slow_share * np.exp(-time_s / log_uniform(rng, 15, 90))
+    slow_share = rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.5, 0.9)], p=[0.46, 0.46, 0.08])
+    recovery = (1 - slow_share) * np.exp(-time_s / decay_s) + slow_share * np.exp(
+        -time_s / log_uniform(rng, 15, 90)
+    )
     shape = recovery - np.exp(-time_s / rise_s)
 
     gaps_s = rng.gamma(order := rng.choice([1, 2, 6]), log_uniform(rng, 2.5, 35) / order, 80)

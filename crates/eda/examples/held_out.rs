@@ -23,21 +23,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             Model::built_in(),
             &[],
         )?;
-        let cands = Vec::from_iter(
-            frisson_eda::repair::Repair::new(&screening, settings.artifacts, &network)
-                .candidates
-                .iter()
-                .map(|c| (c.steepest, c.probability)),
-        );
         let analysis = Analysis::of(screening, &settings, rate, &network)?;
         let found = json!({
             "responses": analysis.responses,
             "overall": analysis.overall(),
             "repaired_us": analysis.repaired,
-            "tonic_us": analysis.parts.tonic,
-            "visible_us": analysis.visible_us,
             "states": analysis.states,
-            "cands": cands, "eda": analysis.eda, "ss": Vec::from_iter(network.read(&analysis.eda).iter().map(|r| r.sweat_step)), "smallest": analysis.smallest, "notes": analysis.notes,
         });
         println!("{found}");
     }

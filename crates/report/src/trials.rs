@@ -139,7 +139,7 @@ fn repairs(study: &Study) -> String {
 fn loss(study: &Study, flag: Flag) -> String {
     let which = match flag {
         Flag::Artifact if study.settings.artifacts() == Artifacts::Repair => {
-            "with an artifact beyond repair"
+            "with an unrepaired artifact"
         }
         Flag::Artifact => "with a detected artifact",
         Flag::Repaired => "with a repaired artifact",

@@ -22,6 +22,12 @@ test("a spike of one sample shows at every zoom, and a gap stays a gap", () => {
   }
 });
 
+test("a repair is drawn only where it differs, joined to the raw trace", () => {
+  const series = (...values: number[]) => new Series(new Float32Array(values), 0, 0.25);
+  const apart = series(1, 1, 1, 1, 1, NaN).apartFrom(series(1, 1, 5, 1, 1, 1));
+  assert.deepEqual([...apart.values], [NaN, 1, 1, 1, NaN, NaN]);
+});
+
 test("the view stays within the recording", () => {
   const view = new Viewport(100, () => undefined, 20);
   view.pan(500);

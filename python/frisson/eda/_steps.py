@@ -44,7 +44,8 @@ def decompose(
 ) -> Decomposition:
     """Split skin conductance into tonic and phasic parts with cvxEDA.
 
-    It looks for no artifacts: put NaN over them, or use `analyze(...).signal`, which does.
+    It looks for no artifacts: put NaN over them, or use `analyze(...).signal`, which repairs
+    them.
 
     Args:
         data: As for `analyze`. Samples with no `unit=` are taken as they are; anything else is

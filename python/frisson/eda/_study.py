@@ -43,7 +43,7 @@ class Study:
     problems: list[str]
 
     def __repr__(self) -> str:
-        usable_h, all_h = self.summary[["clean_s", "duration_s"]].sum() / 3600
+        usable_h, all_h = self.summary[["measured_s", "duration_s"]].sum() / 3600
         return (
             f"Study in {self.out}: {len(self.summary)} recording(s), {usable_h:.1f} of "
             f"{all_h:.1f} h usable, {len(self.problems)} problem(s)"

@@ -8,13 +8,15 @@ use frisson_signal::{Rate, spans::stretches, stats};
 const HOLD_S: Range<f64> = 0.2..2.1;
 /// The smallest step that makes a sensor coarse, in µS.
 const COARSE_US: f64 = 0.008;
-/// The runs that it takes to show a logger's hold or a sensor's step.
+/// The runs that it takes to show a logger's hold, or a sensor's step or noise.
 const FEWEST_RUNS: usize = 20;
-/// How long a working sensor can hold one value: if it is noisy, if its signal was smoothed, and
-/// if it is coarse.
+/// How long a working sensor can hold one value: if it is noisy, if it is quiet, and if it is coarse.
 const LONGEST_S: [f64; 3] = [10.0, 60.0, 300.0];
-/// A noisy signal turns at least this often.
+/// A noisy signal turns at least this often, and pauses for less than this share of the time.
 const TURNS_PER_S: f64 = 0.5;
+const PAUSED_SHARE: f64 = 0.1;
+/// A value that is reached by a jump of this many coarse steps is no rest of the skin.
+const ABRUPT_STEPS: f64 = 2.5;
 /// A fine sensor is clipped if it holds its highest value this long, several times.
 const CLIPPED_S: f64 = 0.75;
 const FEWEST_CLIPS: usize = 3;
@@ -47,32 +49,32 @@ impl Treads {
         let step_us = mostly_repeats.then(|| coarse_step(changes().map(f64::abs))).flatten();
 
         let long = Vec::from_iter(each_run(values).filter(|run| run.len() >= clipped));
+        let [if_noisy, if_quiet, if_coarse] = LONGEST_S.map(|seconds| rate.samples_in(seconds));
         let moving_s = rate.seconds(values.len() - long.iter().map(Range::len).sum::<usize>());
         let turns = changes().zip(changes().skip(1)).filter(|(a, b)| a * b < 0.0);
-        let needed = (TURNS_PER_S * moving_s) as usize + 1;
-        let is_noisy = step_us.is_none() && turns.take(needed).count() == needed;
-        let [if_noisy, if_smooth, if_coarse] = LONGEST_S.map(|seconds| rate.samples_in(seconds));
+        let needed = FEWEST_RUNS.max((TURNS_PER_S * moving_s) as usize);
+        let highest = values.iter().copied().fold(f64::NAN, f64::max);
+        let pauses = long.iter().filter(|run| run.len() < if_noisy && values[run.start] < highest);
+        let is_noisy = step_us.is_none()
+            && rate.seconds(pauses.map(Range::len).sum()) < PAUSED_SHARE * moving_s
+            && turns.take(needed).count() == needed;
         let is_frozen = |run: &Range<usize>| {
-            // Skin comes to rest gradually, even on a coarse sensor.
-            let arrives_abruptly =
-                step_us.zip(run.start.checked_sub(1)).is_some_and(|(step_us, before)| {
-                    (values[before] - values[run.start]).abs() > 2.5 * step_us
-                });
+            let arrival_us = (values[run.start.saturating_sub(1)] - values[run.start]).abs();
+            let arrives_abruptly = arrival_us > ABRUPT_STEPS * step_us.unwrap_or(COARSE_US);
             let longest = match step_us {
                 _ if is_noisy || arrives_abruptly => if_noisy,
                 Some(_) => if_coarse,
-                None => if_smooth,
+                None => if_quiet,
             };
             run.len() >= longest.min(values.len())
         };
 
-        let highest = values.iter().copied().fold(f64::NAN, f64::max);
         let at_top = || long.iter().filter(|run| values[run.start] == highest);
         let saturates = at_top().any(|run| run.len() >= if_noisy)
             || (is_noisy && hold.is_none() && at_top().count() >= FEWEST_CLIPS);
         let is_stuck =
             |run: &Range<usize>| is_frozen(run) || (saturates && values[run.start] == highest);
-        Self { hold, step_us, stuck: long.iter().cloned().filter(is_stuck).collect() }
+        Self { hold, step_us, stuck: long.iter().filter(|run| is_stuck(run)).cloned().collect() }
     }
 }
 

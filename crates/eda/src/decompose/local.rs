@@ -127,8 +127,8 @@ fn hold_up(parts: &mut Decomposition, values: &[f64], rate: Rate) {
     let floor = lower_envelope(&denoised(values, rounding), reach);
     let needed = floor.iter().zip(&parts.tonic).map(|(floor, tonic)| (floor - tonic).max(0.0));
     let needed = Vec::from_iter(needed);
-    for (index, rounded) in moving_mean(&needed, 2 * rounding).into_iter().enumerate() {
-        let lift = rounded.min(parts.phasic[index]).max(needed[index]);
+    for (index, rounded) in moving_mean(&needed, 3 * rounding).into_iter().enumerate() {
+        let lift = rounded.max(needed[index]);
         parts.tonic[index] += lift;
         parts.phasic[index] = (parts.phasic[index] - lift).max(0.0);
         parts.driver[index] = (parts.driver[index] - lift / STEADY_GAIN_S).max(0.0);

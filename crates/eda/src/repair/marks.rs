@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Reading, VISIBLE_STEPS, network::sigmoid, noise_us};
+use super::{Reading, network::sigmoid, noise_us};
 use crate::responses::Candidate;
 
 /// The samples to each side that a mark covers, and its area: a bell of 1.5 samples.
@@ -12,6 +12,9 @@ const MARK_AREA: f32 = 3.76;
 const LOWEST_MARK: f32 = -1.4;
 /// The samples to each side of a mark that its rise lies in.
 const RISE_REACH: usize = 10;
+/// A certain response is this many times the median step of the noise around it, and a doubtful
+/// one up to four times that.
+const LEAST_STEPS: f64 = 2.0;
 
 /// The marks that are more likely than not, and that show through the noise around them.
 pub fn candidates(eda: &[f64], readings: &[Reading]) -> Vec<Candidate> {
@@ -30,7 +33,8 @@ pub fn candidates(eda: &[f64], readings: &[Reading]) -> Vec<Candidate> {
         let rise = near(steepest, RISE_REACH);
         let gain: f32 = readings[rise.clone()].iter().map(|it| it.sweat_step.max(0.0)).sum();
         let sweat_us = f64::from(gain) * eda[steepest];
-        let counts = probability > 0.5 && sweat_us > VISIBLE_STEPS * noise_us(eda, readings, rise);
+        let counts = probability > 0.5
+            && probability.powi(2) * sweat_us > LEAST_STEPS * noise_us(eda, readings, rise);
         counts.then_some(Candidate { steepest, probability, sweat_us })
     };
     (0..readings.len()).filter(is_top).filter_map(candidate).collect()

@@ -15,7 +15,7 @@ pub(crate) use level::REACH;
 pub use network::{Network, Reading};
 use serde::{Deserialize, Serialize};
 
-use self::network::relative_step;
+use self::network::{bounded, relative_step};
 use crate::{
     Screening, Window,
     artifacts::RANGE_US,
@@ -33,7 +33,7 @@ const SHORTEST_BETWEEN_LOSSES: usize = 2 * WINDOW_SAMPLES;
 /// Without repair, time is left out where contact moves the level by more than both of these.
 const DISPLACED_SHARE: f64 = 0.1;
 const DISPLACED_US: f64 = 0.1;
-/// A response shows if it is this many times the median step of the noise around it.
+/// Noise hides a response that is less than this many times its median step.
 const VISIBLE_STEPS: f64 = 3.0;
 
 /// What becomes of the windows that the detector flags.
@@ -147,7 +147,7 @@ fn contact(eda: &[f64], readings: &[Reading]) -> Vec<f64> {
     let is_sure = |run: &Range<usize>| readings[run.clone()].iter().any(|it| it.disturbed > SURE);
     let disturbed = runs(readings, |reading| reading.disturbed > 0.0).filter(is_sure).flatten();
     for sample in disturbed.filter(|&sample| sample > 0 && eda[sample - 1].is_finite()) {
-        let [before, after] = [eda[sample - 1], eda[sample]].map(|us| us.max(*RANGE_US.start()));
+        let [before, after] = [eda[sample - 1], eda[sample]].map(bounded);
         let sweat = f64::from(readings[sample].sweat_step).clamp(-1.9, 1.9);
         contact[sample] = (after / before * (2.0 - sweat) / (2.0 + sweat)).ln();
     }
@@ -174,7 +174,7 @@ fn lost(eda: &[f64], readings: &[Reading], contact: &[f64]) -> Vec<bool> {
 /// The median step in µS that sweat does not explain, among some samples.
 fn noise_us(eda: &[f64], readings: &[Reading], samples: Range<usize>) -> f64 {
     let unexplained_us = |sample: usize| {
-        let step = relative_step(eda[sample - 1] as f32, eda[sample] as f32);
+        let step = relative_step(bounded(eda[sample - 1]) as f32, bounded(eda[sample]) as f32);
         f64::from(step - readings[sample].sweat_step).abs() * eda[sample]
     };
     stats::median((samples.start.max(1)..samples.end).map(unexplained_us)).unwrap_or(0.0)

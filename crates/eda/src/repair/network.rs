@@ -1,21 +1,21 @@
 //! The network that tells sweat from contact. `training/repair` makes its weights.
 
-use std::{ops::Range, sync::LazyLock};
+use std::{array, ops::Range, sync::LazyLock};
 
-use ndarray::{Array2, ArrayView2, linalg::general_mat_mul, s};
+use ndarray::{Array2, ArrayView2, linalg::general_mat_mul};
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::{Error, artifacts::RANGE_US};
 
-/// Samples to a row. The layers work on rows, at 2 Hz.
+/// Samples to a tick. The layers work on ticks, at 2 Hz.
 const STRIDE: usize = 2;
 const FEATURES: usize = 6;
 const OUTPUTS: usize = 5;
 /// The samples over which the slowest feature takes its change.
 const LAG: usize = 8;
 /// The samples that are read at once, which keeps the layers in the cache.
-const TILE: usize = 1024;
+const TILE: usize = 2048;
 /// Marks and losses are rare, so training starts from log-odds that are this much lower.
 const RARE: f32 = 3.0;
 const VERSION: u32 = 1;
@@ -49,7 +49,7 @@ pub struct Network {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Layer {
-    /// The rows that it reads, from the one that it writes, in order.
+    /// The ticks that it reads, from the one that it writes, in order.
     taps: Vec<isize>,
     /// By tap, then input, then output.
     weights: Vec<f32>,
@@ -81,10 +81,11 @@ impl Network {
         Ok(network)
     }
 
-    /// How many samples before and after a sample's row its reading depends on, features aside.
-    pub fn reach(&self) -> [usize; 2] {
-        let rows = |side: usize| self.layers.iter().map(|layer| layer.reach()[side]).sum::<usize>();
-        [STRIDE * rows(0), STRIDE * rows(1)]
+    /// How many samples before and after a sample's tick its reading depends on, features aside.
+    fn reach(&self) -> [usize; 2] {
+        let ticks =
+            |side: usize| self.layers.iter().map(|layer| layer.reach()[side]).sum::<usize>();
+        [STRIDE * ticks(0), STRIDE * ticks(1)]
     }
 
     /// Reads conductance in µS, with NaN in gaps.
@@ -102,22 +103,21 @@ impl Network {
     fn read_tile(&self, eda: &[f64], samples: Range<usize>, readings: &mut [Reading]) {
         let [behind, ahead] = self.reach();
         let value = |sample: usize| match eda.get(sample.wrapping_sub(behind + LAG)) {
-            Some(&us) if us.is_finite() => us.max(*RANGE_US.start()) as f32,
+            Some(&us) if us.is_finite() => bounded(us) as f32,
             _ => f32::NAN,
         };
         let end = samples.end.next_multiple_of(STRIDE) + behind + LAG + ahead;
         let values = Vec::from_iter((samples.start..end).map(value));
 
-        let (first, later) = self.layers.split_first().expect("its width was checked");
-        let mut rows = first.apply(&features(&values), None);
-        for layer in later {
-            let kept = Some(&rows).filter(|rows| rows.ncols() == layer.biases.len());
-            rows = layer.apply(&rows.mapv(|value| value.max(0.0)), kept);
+        let (mut channels, mut tapped) = (features(&values), Vec::new());
+        for (index, layer) in self.layers.iter().enumerate() {
+            // Every layer but the first takes the positive part of what it reads.
+            channels = layer.apply(&channels, if index == 0 { f32::MIN } else { 0.0 }, &mut tapped);
         }
-        let (outputs, _) = rows.as_slice().expect("it is in row order").as_chunks::<OUTPUTS>();
         let pairs = values[behind + LAG - 1..].array_windows();
-        for ((reading, outputs), &[before, value]) in readings.iter_mut().zip(outputs).zip(pairs) {
-            let [response, disturbed, doubt, guess, lost] = *outputs;
+        for (sample, (reading, &[before, value])) in readings.iter_mut().zip(pairs).enumerate() {
+            let output = |index| channels[[sample % STRIDE * OUTPUTS + index, sample / STRIDE]];
+            let [response, disturbed, doubt, guess, lost] = array::from_fn::<_, OUTPUTS, _>(output);
             if value.is_finite() {
                 let (step, guess) =
                     (relative_step(before, value), 0.003 * guess * (1.0 + guess.abs()));
@@ -134,28 +134,37 @@ impl Layer {
         [self.taps[0].unsigned_abs(), self.taps[self.taps.len() - 1].unsigned_abs()]
     }
 
-    /// A row for each that has all of its taps, added to that row of `kept`.
-    fn apply(&self, rows: &Array2<f32>, kept: Option<&Array2<f32>>) -> Array2<f32> {
-        let [behind, ahead] = self.reach();
-        let (count, shape) = (rows.nrows() - behind - ahead, (rows.ncols(), self.biases.len()));
-        let mut sums = Array2::from_shape_vec((count, shape.1), self.biases.repeat(count))
-            .expect("it has the biases for each row");
-        if let Some(kept) = kept {
-            sums += &kept.slice(s![behind..behind + count, ..]);
+    /// The channels at each tick that has all of its taps, added to those read if they are as many.
+    fn apply(&self, channels: &Array2<f32>, least: f32, tapped: &mut Vec<f32>) -> Array2<f32> {
+        let ([behind, ahead], outputs) = (self.reach(), self.biases.len());
+        let ticks = channels.ncols() - behind - ahead;
+        let each = channels.as_slice().expect("it is in row order").chunks(channels.ncols());
+        tapped.clear();
+        for first in self.taps.iter().map(|tap| behind.wrapping_add_signed(*tap)) {
+            for channel in each.clone().map(|channel| &channel[first..first + ticks]) {
+                tapped.extend(channel.iter().map(|&it| if it > least { it } else { least }));
+            }
         }
-        for (tap, weights) in self.taps.iter().zip(self.weights.chunks(shape.0 * shape.1)) {
-            let first = behind.wrapping_add_signed(*tap);
-            let weights = ArrayView2::from_shape(shape, weights).expect("its size was checked");
-            general_mat_mul(
-                1.0,
-                &rows.slice(s![first..first + count, ..]),
-                &weights,
-                1.0,
-                &mut sums,
-            );
+        let mut sums = Vec::with_capacity(outputs * ticks);
+        if outputs == channels.nrows() {
+            for (kept, bias) in each.zip(&self.biases) {
+                sums.extend(kept[behind..behind + ticks].iter().map(|kept| kept + bias));
+            }
+        } else {
+            self.biases.iter().for_each(|bias| sums.resize(sums.len() + ticks, *bias));
         }
+        let (inputs, checked) = (self.taps.len() * channels.nrows(), "the sizes were checked");
+        let weights = ArrayView2::from_shape((inputs, outputs), &self.weights).expect(checked);
+        let tapped = ArrayView2::from_shape((inputs, ticks), tapped).expect(checked);
+        let mut sums = Array2::from_shape_vec((outputs, ticks), sums).expect(checked);
+        general_mat_mul(1.0, &weights.t(), &tapped, 1.0, &mut sums);
         sums
     }
+}
+
+/// Conductance within the bounds in which ratios of it stay finite.
+pub fn bounded(us: f64) -> f64 {
+    us.clamp(*RANGE_US.start(), 1e4)
 }
 
 /// A change over the mean of its two ends, which contact leaves alone; zero beside a gap.
@@ -171,25 +180,30 @@ fn or_zero(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value }
 }
 
-/// The rows of features of all but the first [`LAG`] values.
+/// The features of all but the first [`LAG`] values: a channel for each, at each sample of a tick.
 fn features(values: &[f32]) -> Array2<f32> {
-    let of_last = |&[earliest, .., second_last, last, value]: &[f32; LAG + 1]| {
-        let step = relative_step(last, value);
-        [
-            300.0 * step,
-            20.0 * step,
-            300.0 * (step - relative_step(second_last, last)),
-            100.0 * step * or_zero(value),
-            40.0 * relative_step(earliest, value),
-            or_zero(1.0 / (0.2 + value).sqrt()),
-        ]
-    };
-    let mut features = Vec::from_iter(values.array_windows().map(of_last)).into_flattened();
+    let ticks = (values.len() - LAG) / STRIDE;
+    let mut features = Vec::with_capacity(STRIDE * FEATURES * ticks);
+    for phase in 0..STRIDE {
+        let before = |lag: usize| {
+            Vec::from_iter(values[LAG + phase - lag..].iter().step_by(STRIDE).take(ticks).copied())
+        };
+        let [now, last, second_last, earliest] = [0, 1, 2, LAG].map(before);
+        let steps = |from: &[f32], to: &[f32]| {
+            Vec::from_iter(from.iter().zip(to).map(|(from, to)| relative_step(*from, *to)))
+        };
+        let (step, last_step) = (steps(&last, &now), steps(&second_last, &last));
+        features.extend(step.iter().map(|step| 300.0 * step));
+        features.extend(step.iter().map(|step| 20.0 * step));
+        features.extend(step.iter().zip(&last_step).map(|(step, last)| 300.0 * (step - last)));
+        features.extend(step.iter().zip(&now).map(|(step, now)| 100.0 * step * or_zero(*now)));
+        features.extend(steps(&earliest, &now).iter().map(|step| 40.0 * step));
+        features.extend(now.iter().map(|now| or_zero(1.0 / (0.2 + now).sqrt())));
+    }
     // Near the identity for small values, and a fourth root for large ones.
     for value in &mut features {
         let root = (1.0 + value.abs()).sqrt();
         *value /= root * root.sqrt();
     }
-    let shape = (features.len() / (STRIDE * FEATURES), STRIDE * FEATURES);
-    Array2::from_shape_vec(shape, features).expect("the samples fill whole rows")
+    Array2::from_shape_vec((STRIDE * FEATURES, ticks), features).expect("each has all the ticks")
 }

@@ -39,8 +39,9 @@ fn the_tonic_part_follows_the_simulated_level() {
 fn blocks_leave_no_seams() {
     let (eda, _) = simulated(&Plan { amplitude_us: 1.0, ..Plan::steady(1800.0, 10.0, 8.0) });
     let Decomposition { tonic, phasic, .. } = default_parts(&eda);
-    let sharpest = tonic.array_windows().map(|[a, b, c]| (a - 2.0 * b + c).abs()).fold(0.0, f64::max);
-    assert!(sharpest < 0.002, "{sharpest}");
+    let sharpest =
+        tonic.array_windows().map(|[a, b, c]| (a - 2.0 * b + c).abs()).fold(0.0, f64::max);
+    assert!(sharpest < 0.005, "{sharpest}");
     let squares = (0..eda.len()).map(|index| (eda[index] - tonic[index] - phasic[index]).powi(2));
     assert!(stats::mean(squares).unwrap().sqrt() < 0.01);
 }

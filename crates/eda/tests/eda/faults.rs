@@ -137,6 +137,17 @@ fn frozen_and_floored_time_is_not_measured() {
 }
 
 #[test]
+fn calm_skin_on_a_quiet_sensor_is_not_frozen() {
+    let (mut draws, rate) = (noise(6), Rate::whole(8));
+    let readings = Vec::from_iter((0..rate.samples_in(1200.0)).map(|index| {
+        let level_us = 1.0 + 0.03 * (rate.seconds(index) / 60.0).sin();
+        ((level_us + 0.0004 * draws.next().unwrap()) / 0.002).round() * 0.002
+    }));
+    assert!(readings.chunk_by(PartialEq::eq).any(|run| run.len() > 80));
+    assert_eq!(analysed(readings, 8).seconds().measured(), 1200.0);
+}
+
+#[test]
 fn saturated_time_is_not_measured() {
     for case @ (hz, climb_us) in [(4, 6.0), (100, 5.0), (20, 0.0)] {
         let skin = Skin { level_us: 21.0, size_us: 1.0, ..Skin::at(hz) };

@@ -174,7 +174,8 @@ fn an_empty_recovery_has_its_reason() {
         reasons(found(24.0, |time_s| 2.0 + response(time_s - 20.0))),
         [Some(Unrecovered::CutOff)]
     );
-    let held = found(70.0, |time_s| 2.0 + response((time_s - 20.0).min(2.0)));
+    let held =
+        found(70.0, |time_s| 2.0 + 0.3 * response((time_s - 20.0).min(3.0)) - 0.001 * time_s);
     assert_eq!(reasons(held), [Some(Unrecovered::Sustained)]);
 }
 

@@ -50,7 +50,12 @@ export function rows(chart: Chart, clock: Clock): Row[] {
   const ticks = peaks.map((peak): Span => [peak - 0.2, peak + 0.2]);
 
   const conductance: Row = {
-    title: [heading("Skin conductance", "µS"), entry("trace", "as recorded"), entry("repaired-trace", "where repaired"), entry("tonic", "tonic level")],
+    title: [
+      heading("Skin conductance", "µS"),
+      entry("trace", "as recorded"),
+      entry("repaired-trace", "where repaired"),
+      entry("tonic", "tonic level"),
+    ],
     panel: panel("tall", {
       lines: () => [
         { series: tonic, colour: "tonic", width: 1.5 },

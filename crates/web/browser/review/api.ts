@@ -57,7 +57,14 @@ export interface Recording {
 }
 
 export type SeriesName =
-  "raw" | "filtered" | "repaired" | "tonic" | "phasic" | "probability" | "acceleration" | "temperature";
+  | "raw"
+  | "filtered"
+  | "repaired"
+  | "tonic"
+  | "phasic"
+  | "probability"
+  | "acceleration"
+  | "temperature";
 
 /** These show what the model thinks, so a blind rater sees none of them. */
 export const TELLING: readonly SeriesName[] = ["repaired", "tonic", "phasic"];

@@ -23,7 +23,8 @@ export class Series {
 
   /** The values that differ from those of a like series, and their neighbours to join them on. */
   apartFrom(other: Series): Series {
-    const differs = (at: number) => Math.abs((this.values[at] ?? NaN) - (other.values[at] ?? NaN)) > 0;
+    const differs = (at: number) =>
+      Math.abs((this.values[at] ?? NaN) - (other.values[at] ?? NaN)) > 0;
     const apart = (value: number, at: number) =>
       differs(at - 1) || differs(at) || differs(at + 1) ? value : NaN;
     return new Series(this.values.map(apart), this.first, this.step);
