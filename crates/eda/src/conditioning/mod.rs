@@ -100,7 +100,7 @@ impl<'a> Source<'a> {
             treads::round_corners(eda.to_mut());
         }
         if let Some(hz) = ripple::remove(&mut eda) {
-            notes.push(format!("A steady ripple at {hz:.1} Hz was taken out."));
+            notes.push(format!("A steady ripple at {hz:.2} Hz was taken out."));
         }
         let eda = if let Cow::Owned(eda) = eda { Some(eda) } else { None };
         Conditioned { eda, resolution_us: LEAST_STEPS * treads.step_us.unwrap_or(0.0), notes }

@@ -1,4 +1,4 @@
-//! A steady tone, as from the pulse, a pump, or mains hum that the device aliased.
+//! A steady tone, as from breathing, the pulse, a pump, or mains hum that the device aliased.
 
 use std::{array, borrow::Cow, f64::consts::TAU, sync::Arc, sync::LazyLock};
 
@@ -14,8 +14,11 @@ const BINS: usize = FRAME / 2 + 1;
 /// A tone is looked for in each 8.5 min, by every fourth of its frames.
 const SECTION: usize = 32;
 const JUDGED_EVERY: usize = 4;
-/// Responses can themselves come at a steady pace under 0.5 Hz, so such a tone is left alone.
-const SLOWEST_BIN: usize = 16;
+/// Responses can themselves come at a steady pace under 0.5 Hz. They are then higher than this, in
+/// µS, or have an overtone of this share. Breathing has neither.
+const FASTEST_PACE: usize = 16;
+const HIGHEST_BREATH_US: f64 = 0.05;
+const OVERTONE_SHARE: f64 = 0.3;
 /// The bins to each side that a tone spreads over, under a Hann window.
 const SPREAD: usize = 2;
 /// A tone is this high in µS, and this many times as strong as the bins beyond its spread.
@@ -76,17 +79,23 @@ fn stepping(bin: usize) -> Complex64 {
     1.0 - TURNS[bin].conj()
 }
 
-/// The bins that stand out of a spectrum of steps; none if they are overtones of a slow rhythm.
+/// The bins that stand out of a spectrum of steps, less those that steady responses make.
 fn tones(steady: &[f64; BINS]) -> Vec<usize> {
     let at = |bin: usize| steady[bin.min(FRAME - bin)];
+    let height_us = |bin: usize| 4.0 * at(bin) / (stepping(bin).norm() * FRAME as f64);
     let stands_out = |&bin: &usize| {
         (bin - SPREAD..=bin + SPREAD).all(|near| at(near) <= at(bin))
             && at(bin) > LEAST_CONTRAST * at(bin - SPREAD - 1).max(at(bin + SPREAD + 1))
-            && at(bin) > LEAST_US * stepping(bin).norm() * FRAME as f64 / 4.0
+            && height_us(bin) > LEAST_US
     };
-    let tones = Vec::from_iter((SPREAD + 2..BINS).filter(stands_out));
-    let is_outdone = |bin| tones.iter().any(|&slow| slow < SLOWEST_BIN && at(slow) >= at(bin));
-    tones.iter().copied().filter(|&bin| !is_outdone(bin)).collect()
+    let is_pace = |&bin: &usize| {
+        let has_overtone =
+            || (2 * bin - 1..=2 * bin + 1).any(|it| at(it) > OVERTONE_SHARE * at(bin));
+        bin < FASTEST_PACE && (height_us(bin) > HIGHEST_BREATH_US || has_overtone())
+    };
+    let tones = || (SPREAD + 2..BINS).filter(stands_out);
+    let pace = tones().filter(is_pace).map(at).fold(0.0, f64::max);
+    tones().filter(|&bin| at(bin) > pace).collect()
 }
 
 /// Adds one frame's share of a tone. It is held to its steady strength, or a step would ring in it.

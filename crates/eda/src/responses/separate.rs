@@ -17,7 +17,9 @@ const VALLEY_SHARE: f64 = 0.9;
 /// The share of its gain that the slope has made at a response's foot, which is still on the baseline.
 const FOOT_SHARE: f64 = 0.1;
 /// The samples over which the change to 4 Hz spreads the slope of a sudden onset.
-const BLUR: f64 = 1.8;
+const BLUR: f64 = 1.65;
+/// The slope of a sudden onset fades at once, which brings the middle of its climb this far forward.
+const LEAD: f64 = 0.15;
 /// The time before a response over which the baseline's slope is taken, and its course judged.
 const APPROACH: usize = samples(1.0);
 const MEMORY: usize = samples(10.0);
@@ -102,7 +104,7 @@ fn surge(traces: &Traces, mark: Candidate, earliest: usize) -> Option<Surge> {
     let steeper = |a: &usize, b: &usize| plain.slope(*a).total_cmp(&plain.slope(*b));
     let steepest = (mark.steepest - 1..=mark.steepest).max_by(steeper)?;
     let [early, late] = [0.25, 0.75].map(|share| gained(plain, steepest, share).unwrap_or(foot));
-    let onset = early.midpoint(late) - (2.0 * (late - early) - BLUR).max(0.0);
+    let onset = early.midpoint(late) + LEAD - (2.0 * (late - early) - BLUR).max(0.0);
     Some(Surge { foot, onset: onset.max(foot), mark })
 }
 

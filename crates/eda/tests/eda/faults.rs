@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use frisson_eda::{Analysis, Artifacts, Error, Settings, prepare, quality::Status, state::State};
 use frisson_signal::{Rate, Signal, Unit};
 
-use crate::signals::{Skin, analysed, analysed_with, noise};
+use crate::signals::{Skin, analysed, analysed_with, noise, response};
 
 #[track_caller]
 fn assert_near(got: Option<f64>, right: f64, share: f64, case: impl std::fmt::Debug) {
@@ -67,11 +67,25 @@ fn ripple_and_aliased_hum_are_taken_out() {
 
 #[test]
 fn breathing_is_no_response() {
-    for case @ (breaths_hz, height_us) in [(0.2, 0.01), (0.25, 0.02), (0.33, 0.025), (0.45, 0.03)] {
+    for case @ (breaths_hz, height_us) in
+        [(0.15, 0.014), (0.2, 0.01), (0.25, 0.02), (0.33, 0.025), (0.45, 0.03)]
+    {
         let skin = Skin { size_us: 0.0, ..Skin::at(16) };
         let breathing =
             skin.through(|time_s, us| us + height_us * (TAU * breaths_hz * time_s).sin());
         assert!(analysed(breathing, 16).responses.len() <= 1, "{case:?}");
+    }
+}
+
+#[test]
+fn responses_at_a_steady_pace_are_no_ripple() {
+    for (every_s, size_us) in [(3.0, 0.3), (4.0, 0.06), (5.0, 0.5), (7.0, 0.05)] {
+        let train = |time_s: f64| {
+            (0..12).map(|back| response(time_s % every_s + every_s * f64::from(back))).sum::<f64>()
+        };
+        let paced = Skin { size_us: 0.0, ..Skin::at(16) }
+            .through(|time_s, us| us + size_us * train(time_s));
+        assert_eq!(analysed(paced, 16).notes, [""; 0], "every {every_s} s");
     }
 }
 
