@@ -39,7 +39,7 @@ def test_the_tables_account_for_every_second_and_every_repair(troubled):
     ]
     assert any(touches)
     assert found.responses.repaired.astype(bool).tolist() == touches
-    assert found.responses.probability.between(0.5, 1).all()
+    assert found.responses.probability.between(0.25, 1).all()
     assert "after repair" in found.plot().axes[0].get_legend_handles_labels()[1]
 
 

@@ -148,7 +148,7 @@ impl Facts<'_> {
                 "Each remaining stretch was decomposed separately into tonic and phasic parts with a \
                  variant of cvxEDA (Greco et al., 2016) that works in µS, without standardising, on \
                  overlapping blocks with a smoothness penalty on the tonic part. Skin conductance \
-                 responses were located by a convolutional network (probability above 0.5), measured \
+                 responses were located by a convolutional network, measured \
                  on the signal against the recovery of earlier ones, and counted from an amplitude of \
                  {threshold_us} µS. Their rate was left missing where noise hid responses of that size \
                  for most of the time."

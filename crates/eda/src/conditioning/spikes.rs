@@ -44,7 +44,11 @@ fn find(means: &[f64], longest: usize) -> Vec<Range<usize>> {
     let returns = |span: &Range<usize>| {
         let moved = (means[span.end] - means[span.start - 1]).abs();
         let strays = |at| (means[at] - chord(means, span, at)).abs() > moved.max(least_us / 2.0);
-        span.len() <= longest && span.clone().any(strays)
+        // The corner at a response's onset bends only one way.
+        let bend = |at: usize| means[at - 1] - 2.0 * means[at] + means[at + 1];
+        let bends_both_ways =
+            [1.0, -1.0].iter().all(|sign| span.clone().any(|at| sign * bend(at) > least_us));
+        span.len() <= longest && bends_both_ways && span.clone().any(strays)
     };
     let groups = sharp.chunk_by(|(earlier, _), (later, _)| later - earlier < longest - 2);
     groups.map(|group| group[0].0..group[group.len() - 1].0 + 1).filter(returns).collect()

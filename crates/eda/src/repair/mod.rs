@@ -93,7 +93,7 @@ impl Repair {
         }
         let candidates = marks::candidates(&eda, &readings);
         let visible_us = |window| {
-            let noise_us = noise_us(&eda, &readings, grid::window_samples(window, eda.len()));
+            let noise_us = noise_us(&eda, &readings, grid::window_samples(window, eda.len()), 0.5);
             conditioned.resolution_us.max(VISIBLE_STEPS * noise_us)
         };
         let visible_us = (0..windows.len()).map(visible_us).collect();
@@ -171,11 +171,11 @@ fn lost(eda: &[f64], readings: &[Reading], contact: &[f64]) -> Vec<bool> {
     lost
 }
 
-/// The median step in µS that sweat does not explain, among some samples.
-fn noise_us(eda: &[f64], readings: &[Reading], samples: Range<usize>) -> f64 {
+/// A quantile of the steps in µS that sweat does not explain, among some samples.
+fn noise_us(eda: &[f64], readings: &[Reading], samples: Range<usize>, share: f64) -> f64 {
     let unexplained_us = |sample: usize| {
         let step = relative_step(bounded(eda[sample - 1]) as f32, bounded(eda[sample]) as f32);
         f64::from(step - readings[sample].sweat_step).abs() * eda[sample]
     };
-    stats::median((samples.start.max(1)..samples.end).map(unexplained_us)).unwrap_or(0.0)
+    stats::quantile((samples.start.max(1)..samples.end).map(unexplained_us), share).unwrap_or(0.0)
 }

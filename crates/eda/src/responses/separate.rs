@@ -127,7 +127,8 @@ fn rise(traces: &Traces, surge: &Surge, next: Option<&Surge>) -> Option<Rise> {
         Some(Rise::new(sharp, baseline, trough.max(onset), crest?)).filter(climbs)
     };
     let rise = Some(rise).filter(climbs).or_else(climbing_part)?;
-    Some(Rise { mark: Some(mark), ..rise })
+    // What does not crest in time is a change of level, unless it is more likely a response than not.
+    (last < limit || mark.probability > 0.5).then_some(Rise { mark: Some(mark), ..rise })
 }
 
 /// Continues the signal from a response's foot. A fall eases off towards the lowest recent level,

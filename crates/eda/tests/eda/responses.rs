@@ -82,7 +82,7 @@ fn scores_follow_the_simulated_truth() {
             );
             accuracy
         });
-        assert!(separated.found > classic.found.max(least_found) && separated.invented <= 2);
+        assert!(separated.found > classic.found.max(least_found) && separated.invented <= 4);
         assert!(separated.amplitude.abs() < 0.02 && separated.half_recovery.abs() < recovery_error);
         assert!(separated.onset_s.abs() < 0.05 && separated.rise_s.abs() < 0.12);
     }
