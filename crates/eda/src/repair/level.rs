@@ -51,7 +51,9 @@ pub fn anchor(contact: &mut [f64], eda: &[f64]) {
 fn touches(contact: &[f64], eda: &[f64]) -> (Vec<Touch>, Vec<usize>) {
     let (mut touches, mut places) = (Vec::<Touch>::new(), Vec::new());
     for (values, eda) in contact.chunks(WINDOW_SAMPLES).zip(eda.chunks(WINDOW_SAMPLES)) {
-        let (contact, level_us) = (values[values.len() / 2], eda[eda.len() / 2]);
+        // Summing the changes keeps a steady contact exactly as it is.
+        let changes: f64 = values.iter().map(|value| value - values[0]).sum();
+        let (contact, level_us) = (values[0] + changes / values.len() as f64, eda[eda.len() / 2]);
         // Electrodes that have come away never set the level, however long they stay away.
         let has_fallen = touches.last().is_some_and(|it| it.contact - contact > LOST_FACTOR.ln());
         if touches.is_empty() || !(level_us.is_nan() || (level_us < LOW_US && has_fallen)) {
