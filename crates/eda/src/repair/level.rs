@@ -51,9 +51,7 @@ pub fn anchor(contact: &mut [f64], eda: &[f64]) {
 fn touches(contact: &[f64], eda: &[f64]) -> (Vec<Touch>, Vec<usize>) {
     let (mut touches, mut places) = (Vec::<Touch>::new(), Vec::new());
     for (values, eda) in contact.chunks(WINDOW_SAMPLES).zip(eda.chunks(WINDOW_SAMPLES)) {
-        // Summing the changes keeps a steady contact exactly as it is.
-        let changes: f64 = values.iter().map(|value| value - values[0]).sum();
-        let (contact, level_us) = (values[0] + changes / values.len() as f64, eda[eda.len() / 2]);
+        let (contact, level_us) = (middle(values), eda[eda.len() / 2]);
         // Electrodes that have come away never set the level, however long they stay away.
         let has_fallen = touches.last().is_some_and(|it| it.contact - contact > LOST_FACTOR.ln());
         if touches.is_empty() || !(level_us.is_nan() || (level_us < LOW_US && has_fallen)) {
@@ -64,6 +62,16 @@ fn touches(contact: &[f64], eda: &[f64]) -> (Vec<Touch>, Vec<usize>) {
         places.push(touches.len() - 1);
     }
     (touches, places)
+}
+
+/// The mean of the middle half. A dip hardly moves it, and unlike a median it changes little with
+/// where the window begins.
+fn middle(values: &[f64]) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let kept = &sorted[values.len() / 4..values.len() - values.len() / 4];
+    // Summing differences keeps a steady contact exactly as it is.
+    kept[0] + kept.iter().map(|value| value - kept[0]).sum::<f64>() / kept.len() as f64
 }
 
 /// Running medians pass over a step that returns within their reach, and follow one that lasts.

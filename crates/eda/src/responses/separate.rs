@@ -25,8 +25,9 @@ const APPROACH: usize = samples(1.0);
 const MEMORY: usize = samples(10.0);
 /// The time constant of a typical recovery. No slope is carried on for longer.
 const LONGEST_EASING: f64 = samples(7.0) as f64;
-/// How much later than the signal's own crest a response on a falling baseline can peak.
-const CREST_LAG: usize = samples(1.0);
+/// How much later than the signal's own crest a response on a falling baseline can peak, in
+/// samples. A reader should find the peak where the trace is highest.
+const CREST_LAG: f64 = 0.5;
 /// The share of its amplitude by which the signal itself must be seen to climb.
 const LEAST_CLIMB_SHARE: f64 = 0.1;
 
@@ -113,11 +114,12 @@ fn rise(traces: &Traces, surge: &Surge, next: Option<&Surge>) -> Option<Rise> {
     let limit = onset as usize + samples(LONGEST_RISE_S);
     let last = next.map_or(limit, |next| limit.min(next.onset as usize)).max(mark.steepest);
     let crest = smooth.slope_falls_to(|_| 0.0, mark.steepest, last).or_limit(last as f64);
-    let last = crest.map_or(last, |crest| last.min(crest as usize + CREST_LAG));
+    let latest = crest.map_or(last as f64, |crest| (crest + CREST_LAG).min(last as f64));
 
     let baseline = baseline(smooth, foot)?;
-    let peak = smooth.slope_falls_to(|position| baseline.slope_at(position), mark.steepest, last);
-    let rise = Rise::new(smooth, baseline, onset, peak.or_limit(last as f64)?).on(sharp)?;
+    let to = last.min(latest.ceil() as usize + 1);
+    let peak = smooth.slope_falls_to(|position| baseline.slope_at(position), mark.steepest, to);
+    let rise = Rise::new(smooth, baseline, onset, peak.or_limit(latest)?.min(latest)).on(sharp)?;
     let climbs = |rise: &Rise| {
         plain.level_at(rise.peak) - plain.level_at(rise.onset) > LEAST_CLIMB_SHARE * rise.amplitude
     };
@@ -128,7 +130,7 @@ fn rise(traces: &Traces, surge: &Surge, next: Option<&Surge>) -> Option<Rise> {
     };
     let rise = Some(rise).filter(climbs).or_else(climbing_part)?;
     // What does not crest in time is a change of level, unless it is more likely a response than not.
-    (last < limit || mark.probability > 0.5).then_some(Rise { mark: Some(mark), ..rise })
+    (latest < limit as f64 || mark.probability > 0.5).then_some(Rise { mark: Some(mark), ..rise })
 }
 
 /// Continues the signal from a response's foot. A fall eases off towards the lowest recent level,

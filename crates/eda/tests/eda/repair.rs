@@ -78,7 +78,8 @@ fn dips_are_repaired_or_left_out_as_asked() {
     let error = |values: &[f64]| -> f64 {
         values.iter().zip(Skin::at(4).values()).map(|(got, true_us)| (got - true_us).powi(2)).sum()
     };
-    assert!(error(&repaired.repaired) < error(&repaired.eda) / 5.0);
+    let left = error(&repaired.repaired) / error(&repaired.eda);
+    assert!(left < 0.2, "{left}");
     assert_eq!(repaired.seconds().measured(), 600.0);
     assert!(repaired.responses.len().abs_diff(Skin::RESPONSES) <= 1);
     assert!(repaired.responses.iter().any(|response| repaired.is_repaired(response)));
