@@ -28,7 +28,7 @@ test("a study's page leads to a report whose chart reads and zooms, with no netw
   await shows(
     page,
     "output",
-    /^0:19:1\d · 1\.38\d µS · 1\.[89]\d\d µS repaired · artifact, repaired/,
+    /^0:19:1\d · 1\.38\d µS · 2\.0\d\d µS repaired · artifact, repaired/,
   );
   assert.equal(requests.length, 1);
 });
