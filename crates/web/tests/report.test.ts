@@ -25,10 +25,6 @@ test("a study's page leads to a report whose chart reads and zooms, with no netw
   await page.mouse.up();
   // The middle of the view is now the deepest dip: 2 + 0.3 sin(1152 / 90) − 0.002 × 1.7¹¹ µS.
   await point(0.51);
-  await shows(
-    page,
-    "output",
-    /^0:19:1\d · 1\.38\d µS · 2\.0\d\d µS repaired · artifact, repaired/,
-  );
+  await shows(page, "output", /^0:19:1\d · 1\.38\d µS · 2\.0\d\d µS repaired · artifact, repaired/);
   assert.equal(requests.length, 1);
 });
